@@ -1,0 +1,66 @@
+"""See how a tabular model behaves before you rely on it."""
+
+from importlib import import_module
+from pkgutil import extend_path
+from typing import TYPE_CHECKING
+
+# In a checkout, the plugins, domains and apps live in folders beside this one.
+__path__[:] = extend_path(__path__, __name__)
+
+if TYPE_CHECKING:
+    from prospex._answers.answer import Answer
+    from prospex._answers.what_if import WhatIf
+    from prospex._build.api import build, explain
+    from prospex._errors import ImpossibleEvidenceError, ProspexError
+    from prospex._evidence import Not
+    from prospex._explainer import Explainer, load
+    from prospex._network.network import Network
+    from prospex._tables import read_table
+    from prospex._types import OUTCOME
+    from prospex._variables import Variable
+    from prospex._visit import Visit
+
+__all__ = [
+    "OUTCOME",
+    "Answer",
+    "Explainer",
+    "ImpossibleEvidenceError",
+    "Network",
+    "Not",
+    "ProspexError",
+    "Variable",
+    "Visit",
+    "WhatIf",
+    "build",
+    "explain",
+    "load",
+    "read_table",
+]
+
+if not TYPE_CHECKING:
+    # Each name is imported on first use, so that `prospex --help` waits for none of them.
+    _HOMES = {
+        "OUTCOME": "_types",
+        "Answer": "_answers.answer",
+        "Explainer": "_explainer",
+        "ImpossibleEvidenceError": "_errors",
+        "Network": "_network.network",
+        "Not": "_evidence",
+        "ProspexError": "_errors",
+        "Variable": "_variables",
+        "Visit": "_visit",
+        "WhatIf": "_answers.what_if",
+        "build": "_build.api",
+        "explain": "_build.api",
+        "load": "_explainer",
+        "read_table": "_tables",
+    }
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'prospex' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"prospex.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

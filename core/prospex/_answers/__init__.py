@@ -1,0 +1,1 @@
+"""From clicks to numbers: the network's answer, corrected by the rows that match."""

@@ -1,0 +1,151 @@
+"""Counts taken from rows, compiled. No count leaves here for use without its noise.
+
+Each row has a secret key, and a group's key is the sum of its rows' keys. The noise on a
+count is a hash of that sum, so the same rows always get the same noise, while one row more
+or less changes the noise on every count of the group.
+"""
+
+import numpy as np
+from numba import uint64
+
+from prospex._jit import kernel
+from prospex._types import Array, Flags, Floats
+
+NOISE = 2  # a count moves by at most this much, each amount being as likely
+UNKNOWN = 255  # the label of a row whose truth is missing
+MATCH, NO_MATCH = -1, -2  # otherwise a row holds the one clicked feature that it fails
+
+
+@kernel
+def scramble(value: np.uint64) -> np.uint64:
+    """SplitMix64's mixing step."""
+    value = (value ^ (value >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> uint64(27))) * uint64(0x94D049BB133111EB)
+    value ^= value >> uint64(31)
+    return value
+
+
+@kernel
+def row_keys(secret: np.uint64, count: int) -> Array:
+    """A key for each row."""
+    keys = np.empty(count, np.uint64)
+    for row in range(count):
+        keys[row] = scramble(secret + uint64(row) * uint64(0x9E3779B97F4A7C15))
+    return keys
+
+
+@kernel
+def noisy(count: int, key: np.uint64, cell: int, min_group: int) -> int:
+    """One count of a group, with its noise. Public data gets none."""
+    if min_group == 1:
+        return count
+    draw = scramble(key ^ scramble(uint64(cell + 1))) % uint64(2 * NOISE + 1)
+    return count + int(np.int64(draw)) - NOISE
+
+
+@kernel
+def shown_size(count: int, key: np.uint64, min_group: int) -> int:
+    """A group's size as it may be told, or -1. Noise blurs the threshold too."""
+    size = noisy(count, key, 0, min_group)
+    return size if min(count, size) >= min_group else -1
+
+
+@kernel
+def match(codes: Array, starts: Array, allowed: Flags, clicked: Array) -> Array:
+    """For each row: `MATCH`, the only clicked feature that it fails, or `NO_MATCH`."""
+    verdicts = np.full(len(codes), MATCH, np.int32)
+    for feature in clicked:
+        start = starts[feature]
+        for row in range(len(codes)):
+            failed = feature if verdicts[row] == MATCH else NO_MATCH
+            verdicts[row] = verdicts[row] if allowed[start + codes[row, feature]] else failed
+    return verdicts
+
+
+@kernel
+def count_labels(verdicts: Array, keys: Array, labels: Array, size: int) -> tuple[Array, Array]:
+    """One group's count of each label, and its key. Labels may cover only the first rows."""
+    counts, key = np.zeros((1, size), np.int64), np.zeros(1, np.uint64)
+    for row in range(len(labels)):
+        if verdicts[row] == MATCH and labels[row] != UNKNOWN:
+            counts[0, labels[row]] += 1
+            key[0] += keys[row]
+    return counts, key
+
+
+@kernel
+def count_states(
+    codes: Array, starts: Array, verdicts: Array, keys: Array, labels: Array, size: int
+) -> tuple[Array, Array]:
+    """The label counts and key of each state, over rows that match all other features' clicks."""
+    counts, sums = np.zeros((starts[-1], size), np.int64), np.zeros(starts[-1], np.uint64)
+    for row in range(len(codes)):
+        verdict = verdicts[row]
+        if verdict == NO_MATCH:
+            continue
+        first, last = (0, codes.shape[1]) if verdict == MATCH else (verdict, verdict + 1)
+        label, key = labels[row], keys[row]
+        for feature in range(first, last):
+            state = uint64(starts[feature] + codes[row, uint64(feature)])
+            counts[state, label] += 1
+            sums[state] += key
+    return counts, sums
+
+
+@kernel
+def _likeliest_count(seen: int, size: int, for_state: float, against: float) -> float:
+    """The mean of the counts that noise could have turned into `seen`, weighed by the network.
+
+    This uses only the noisy count, so it gives nothing away. It keeps noise from inventing
+    cases in a state that has none.
+    """
+    low, high = max(seen - NOISE, 0), seen + NOISE
+    trials = max(size + NOISE, high + 1)
+    weight, total, mean = 1.0, 0.0, 0.0
+    for count in range(low, high + 1):
+        total += weight
+        mean += weight * count
+        weight *= (trials - count) * (count + for_state)
+        weight /= (count + 1) * (trials - count - 1 + against + 1e-9)
+    return mean / total
+
+
+@kernel
+def _blend_one(
+    shares: Floats, counts: Array, key: np.uint64, first_cell: int, min_group: int, worth: float
+) -> int:
+    size = shown_size(counts.sum(), key, min_group)
+    total = shares.sum()
+    for state in range(len(shares)):
+        prior = worth * (shares[state] / total if total > 0 else 1 / len(shares))
+        shares[state] = prior
+        if size >= 0 and min_group == 1:
+            shares[state] += counts[state]
+        elif size >= 0:
+            seen = noisy(counts[state], key, first_cell + state, min_group)
+            shares[state] += _likeliest_count(seen, size, prior, worth - prior)
+    shares /= shares.sum()
+    return size
+
+
+@kernel
+def blend(
+    shares: Floats, counts: Array, keys: Array, first_cell: int, min_group: int, worth: float
+) -> Array:
+    """Update each row of `shares`, a prior worth some rows, by a group's counts. Gives sizes."""
+    sizes = np.empty(len(shares), np.int64)
+    for group in range(len(shares)):
+        sizes[group] = _blend_one(
+            shares[group], counts[group], keys[group], first_cell, min_group, worth
+        )
+    return sizes
+
+
+@kernel
+def blend_bars(
+    shares: Floats, counts: Array, starts: Array, key: Array, min_group: int, worth: float
+) -> None:
+    """As `blend`, for every feature's states in one group."""
+    for feature in range(len(starts) - 1):
+        start, stop = starts[feature], starts[feature + 1]
+        _blend_one(shares[start:stop], counts[start:stop], key[0], 1 + start, min_group, worth)

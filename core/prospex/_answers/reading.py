@@ -1,0 +1,117 @@
+"""The arrays behind an answer, each worked out when it is first needed."""
+
+import numpy as np
+
+from prospex._answers import counting
+from prospex._answers.interval import interval
+from prospex._answers.surrogate import BAR_WORTH, Surrogate
+from prospex._evidence import Selection
+from prospex._lazy import lazy
+from prospex._types import Array, Floats
+
+
+def _entropy(shares: Floats) -> Floats:
+    bits: Floats = -(shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=-1)
+    return bits
+
+
+class Reading:
+    """One selection put to one model. Arrays over states follow `Explainer.slices`."""
+
+    def __init__(
+        self, model: Surrogate, truth: Surrogate | None, selection: Selection, all_rows: int
+    ) -> None:
+        self._model, self._truth, self._all_rows = model, truth, all_rows
+        self._rows, self._board = model.rows, model.rows.board
+        self.selection = selection
+        self.allowed = self._board.allowed(selection)
+        self._verdicts = self._rows.match(selection, self.allowed)
+        self.outcome, size, self._probability = model.outcome(self.allowed, self._verdicts)
+        self.rows = size if size >= 0 else None
+
+    @property
+    def support(self) -> float:
+        """The real rows behind the answer. The network estimates it where they are not counted."""
+        if self.rows is not None:
+            return self.rows
+        expected = self._probability * self._all_rows
+        return min(expected, self._rows.min_group - 1) if len(self._rows) else expected
+
+    @lazy
+    def interval(self) -> tuple[Floats, Floats]:
+        """The low and high end of a 90% interval for each outcome state."""
+        return interval(self.outcome, self.support, self._all_rows)
+
+    @lazy
+    def _truth_and_size(self) -> tuple[Floats, int] | None:
+        return self._truth.outcome(self.allowed, self._verdicts)[:2] if self._truth else None
+
+    @property
+    def truth(self) -> Floats | None:
+        """The true outcome's shares."""
+        return self._truth_and_size[0] if self._truth_and_size else None
+
+    @lazy
+    def truth_interval(self) -> tuple[Floats, Floats] | None:
+        """As `interval`, for the truth, which some rows may lack."""
+        if self._truth_and_size is None:
+            return None
+        shares, size = self._truth_and_size
+        uncounted = min(self.support, self._rows.min_group - 1) if len(self._rows) else self.support
+        return interval(shares, size if size >= 0 else uncounted, self._all_rows)
+
+    @lazy
+    def _tally(self) -> tuple[Array, Array]:
+        rows, model = self._rows, self._model
+        return counting.count_states(
+            rows.codes, self._board.starts, self._verdicts, rows.keys, model.labels, model.size
+        )
+
+    @lazy
+    def _joint(self) -> Floats:
+        return self._model.network_joint(self.allowed)
+
+    @lazy
+    def bars(self) -> Floats:
+        """Every state's share of its feature."""
+        shares = self._model.network_bars(self.allowed)
+        if self.rows is None:
+            return shares
+        counts, keys = self._tally
+        first = slice(0, self._board.starts[1])
+        key = keys[first][self.allowed[first]].sum(keepdims=True)
+        in_group = counts.sum(axis=1) * self.allowed
+        counting.blend_bars(
+            shares, in_group, self._board.starts, key, self._rows.min_group, BAR_WORTH
+        )
+        return shares
+
+    @lazy
+    def previews(self) -> Floats:
+        """For every state, the outcome if it were its feature's only click."""
+        shares = self._joint.copy()
+        self._model.blend(shares, *self._tally)
+        return shares
+
+    def regrouped(self, name: str, choices: Array) -> Floats:
+        """The outcome if one feature's click were replaced by each row of flags in turn."""
+        span, (counts, keys) = self._board.slices[name], self._tally
+        shares: Floats = choices @ self._joint[span]
+        self._model.blend(shares, choices @ counts[span], choices @ keys[span])
+        return shares
+
+    @lazy
+    def bits(self) -> Floats:
+        """For every feature, what learning it is expected to tell about the outcome."""
+        starts = self._board.starts[:-1]
+        mixed = np.add.reduceat(self.bars[:, None] * self.previews, starts)
+        left = np.add.reduceat(self.bars * _entropy(self.previews), starts)
+        return np.maximum(_entropy(mixed) - left, 0.0)
+
+    def forced(self, line: int | None) -> tuple[Floats, int]:
+        """The outcome and size of the matching what-if rows, for one line of the stored answers."""
+        return self._model.forced_outcome(self._verdicts, line)
+
+    def members(self) -> Array:
+        """The numbers of the matching rows. Only public data may use them."""
+        return np.flatnonzero(self._verdicts == counting.MATCH)

@@ -1,0 +1,69 @@
+"""The board's layout, and the validation rows as states."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+from prospex._answers import counting
+from prospex._errors import ProspexError
+from prospex._evidence import Selection
+from prospex._types import Array, Flags, Ints
+from prospex._variables import Variable
+
+
+class Board:
+    """Lays every feature's states out in one flat row."""
+
+    def __init__(self, features: Sequence[Variable]) -> None:
+        self.features = {feature.name: feature for feature in features}
+        self.sizes = np.array([len(feature.states) for feature in features])
+        self.starts = np.concatenate([[0], self.sizes.cumsum()])
+        self.width = int(self.starts[-1])
+        self.number = {name: index for index, name in enumerate(self.features)}
+        self.owner = np.repeat(np.arange(len(features)), self.sizes)
+        bounds = self.starts.tolist()
+        self.slices = {name: slice(bounds[i], bounds[i + 1]) for name, i in self.number.items()}
+
+    def allowed(self, selection: Selection) -> Flags:
+        """Which states a selection leaves open."""
+        allowed = np.ones(self.width, np.bool_)
+        for name, states in selection.items():
+            span = self.slices[name]
+            allowed[span] = False
+            for state in states:
+                allowed[span.start + state] = True
+        return allowed
+
+
+def checked_codes(codes: Array, shape: tuple[int, ...], sizes: Ints | int, what: str) -> Array:
+    """State numbers that the kernels can index with, as they check no bounds."""
+    if codes.dtype != np.uint8 or codes.shape != shape or (codes >= sizes).any():
+        raise ProspexError(f"The {what} do not fit the explainer's states.")
+    return np.require(codes, requirements=["C", "W"])
+
+
+class Rows:
+    """Each row's states. An explainer that keeps none has zero rows here."""
+
+    def __init__(self, board: Board, codes: Array, min_group: int) -> None:
+        self.board, self.min_group = board, min_group
+        shape = (*codes.shape[:1], len(board.sizes))
+        self.codes = checked_codes(codes, shape, board.sizes, "rows")
+        # Keys come from the rows themselves: the same on every build, unknown without the data.
+        secret = int.from_bytes(blake2b(self.codes.tobytes(), digest_size=8).digest())
+        self.keys = counting.row_keys(np.uint64(secret), len(codes))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def match(self, selection: Selection, allowed: Flags) -> Array:
+        """How each row stands to a selection; see `counting.match`."""
+        clicked = np.array([self.board.number[name] for name in selection], np.int64)
+        return counting.match(self.codes, self.board.starts, allowed, clicked)
+
+    def size(self, selection: Selection) -> int | None:
+        """A group's size as it may be told."""
+        members = self.match(selection, self.board.allowed(selection)) == counting.MATCH
+        size = counting.shown_size(int(members.sum()), self.keys[members].sum(), self.min_group)
+        return size if size >= 0 else None

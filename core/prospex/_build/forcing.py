@@ -1,0 +1,52 @@
+"""Runs the real model on sampled rows with each state forced in turn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prospex._build.pool import Target
+from prospex._types import Array, Floats
+from prospex._variables import Variable
+
+_MOST_ROWS = 2_000
+_FAIR_ROWS = 600  # fewer features are tried before the sample falls below this
+_FEWEST_ROWS = 50
+_MOST_CELLS = 12_000_000
+
+
+def force_states(
+    target: Target, features: Sequence[Variable], codes: Array, importance: Floats
+) -> tuple[list[str], Array]:
+    """The features that were tried, and the outcomes: a line for each of their states."""
+    table, box = target.table, target.box
+    assert box is not None
+    ranked = [i for i in np.argsort(-importance, kind="stable") if features[i].name in box.inputs]
+    nothing = np.zeros((0, 0), np.uint8)
+    if not ranked:
+        return [], nothing
+    budget = min(box.rows_left, max(_MOST_CELLS // len(box.inputs), 30 * _FAIR_ROWS))
+    sizes = [len(features[i].states) for i in ranked]
+    fair = min(_FAIR_ROWS, budget // sizes[0])
+    count = min(len(table), _MOST_ROWS, max(budget // sum(sizes), fair))
+    if count < min(_FEWEST_ROWS, len(table)):
+        return [], nothing
+    column_of = {column.name: index for index, column in enumerate(table.columns)}
+    chosen = [i for i, lines in zip(ranked, np.cumsum(sizes), strict=True) if lines * count <= budget]
+    names, found = [], [np.zeros((0, count), np.uint8)]
+    # Each call to a model has a fixed cost, so several features go in one.
+    for group in np.array_split(chosen, -(-len(chosen) // 4)):
+        lines = [(i, state) for i in group for state in range(len(features[i].states))]
+        recipe = table.recipe(np.tile(np.arange(count), len(lines)))
+        for line, (i, state) in enumerate(lines):
+            holders = np.flatnonzero(codes[:, i] == state)
+            if len(holders):  # a row that is in the state already keeps its own value
+                drawn = table.rng.choice(holders, count)
+                donors = np.where(codes[:count, i] == state, np.arange(count), drawn)
+                recipe[line * count : (line + 1) * count, column_of[features[i].name]] = donors
+        outcomes = target.ask(recipe)[0].reshape(len(lines), count)
+        for i in group:
+            own = outcomes[[feature == i for feature, _ in lines]]
+            if (own >= 0).all():  # else the model named a class that the outcome has no state for
+                names.append(features[i].name)
+                found.append(own.astype(np.uint8))
+    return names, np.concatenate(found)

@@ -1,0 +1,156 @@
+"""The first stage of a build: check what was handed over, and run the models on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex._build import columns as column_rules
+from prospex._build.blackbox import BlackBox, choose_inputs, paired
+from prospex._build.columns import Column
+from prospex._build.outcome import outcome_variable
+from prospex._build.pool import Target
+from prospex._build.table import Table
+from prospex._contracts import Model
+from prospex._errors import ProspexError, listing, unknown
+from prospex._frames import MAX_ROWS
+from prospex._types import OUTCOME
+from prospex._variables import Variable
+from prospex.spec import Spec
+
+MIN_ROWS = 20
+MAX_MODELS = 20
+
+
+@dataclass
+class Intake:
+    """The table, its outcome, and what each model and the truth say of its rows."""
+
+    table: Table
+    outcome: Variable
+    models: dict[str, Target]
+    truth: Target | None
+    set_aside: dict[str, str]
+    notes: list[str]
+
+
+def named_columns(spec: Spec) -> dict[str, list[str]]:
+    """The columns that a spec refers to, by the key that does."""
+    return {
+        "columns": list(spec.columns),
+        "features": spec.features or [],
+        "model_inputs": spec.model_inputs or [],
+        "themes": [name for names in spec.themes.values() for name in names],
+        "questions": [name for question in spec.questions for name in question.clicks],
+        "cases": [spec.cases] if spec.cases else [],
+    }
+
+
+def _check_shape(frame: pd.DataFrame, models: int, spec: Spec) -> None:
+    faults = [
+        f"{key}: {unknown('column', name, frame.columns)}"
+        for key, names in named_columns(spec).items()
+        for name in dict.fromkeys(names)
+        if name not in frame
+    ]
+    if OUTCOME in frame:
+        faults.append(f"A column is named {OUTCOME!r}, which stands for the outcome. Rename it.")
+    if len(frame) < (fewest := max(MIN_ROWS, 2 * spec.min_group)):
+        faults.append(f"The table has {len(frame)} rows; an explainer needs at least {fewest}.")
+    if not 0 < models <= MAX_MODELS:
+        faults.append(f"Give from 1 to {MAX_MODELS} models, not {models}.")
+    if faults:
+        raise ProspexError("\n".join(faults))
+
+
+def _series(values: Any, frame: pd.DataFrame) -> "pd.Series[Any]":
+    values = paired(values, frame.index, "The truth")
+    table = pd.DataFrame(values).infer_objects()
+    if table.shape[1] != 1:
+        raise ProspexError(f"The truth must be one column, not {table.shape[1]}.")
+    return table.iloc[:, 0].reset_index(drop=True)
+
+
+def _copies(frame: pd.DataFrame, values: Any) -> list[str]:
+    """The column that a Series was taken from, if it is still in the table."""
+    name = str(getattr(values, "name", None))
+    is_copy = isinstance(values, pd.Series) and name in frame and frame[name].equals(values)
+    return [name] if is_copy else []
+
+
+def _screen(frame: pd.DataFrame, spec: Spec, set_aside: dict[str, str]) -> list[Column]:
+    usable = []
+    for name in (name for name in frame.columns if name not in set_aside):
+        column = column_rules.read_column(name, frame[name], spec.column(name))
+        if reason := column_rules.reason_to_set_aside(column, spec.column(name)):
+            set_aside[name] = reason
+        else:
+            usable.append(column)
+    if not usable:
+        raise no_features(set_aside)
+    return usable
+
+
+def no_features(set_aside: Mapping[str, str]) -> ProspexError:
+    """The error for a table with nothing to put on the board."""
+    reasons = "; ".join(f"{name!r}: {why}" for name, why in list(set_aside.items())[:10])
+    return ProspexError(f"No column can go on the board. {reasons}.")
+
+
+def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec) -> Intake:
+    """Everything up to the outcome's states."""
+    _check_shape(frame, len(models), spec)
+    truth = None if y is None else _series(y, frame)
+    recorded = {
+        name: paired(model.recorded, frame.index, "The column of predictions")
+        for name, model in models.items()
+        if model.predict is None
+    }
+    truth_columns = [] if y is None else _copies(frame, y)
+    set_aside = dict.fromkeys(truth_columns, "it is the truth")
+    for values in recorded.values():
+        set_aside |= dict.fromkeys(_copies(frame, values), "it is the prediction")
+    if spec.cases:
+        set_aside[spec.cases] = column_rules.IDENTIFIER
+
+    most = MAX_ROWS if len(recorded) == len(models) else min(MAX_ROWS, spec.model_budget)
+    if most < max(MIN_ROWS, 2 * spec.min_group):
+        raise ProspexError(f"A model_budget of {most} rows is too small for an explainer.")
+    rows = np.arange(len(frame))
+    if len(frame) > most:
+        rows = np.sort(np.random.default_rng(spec.seed).choice(len(frame), most, replace=False))
+    sample = frame.iloc[rows] if len(frame) > most else frame
+    table = Table.shuffled(sample, _screen(sample, spec, set_aside), spec.seed)
+    rows = rows[table.order]
+
+    identifiers = [name for name, why in set_aside.items() if why == column_rules.IDENTIFIER]
+    boxes, predictions, notes = [], [], []
+    for name, model in models.items():
+        inputs = choose_inputs(model, spec.model_inputs, list(frame.columns), identifiers, truth_columns)
+        box = BlackBox(name, model, inputs, spec.model_budget)
+        if name in recorded:
+            predictions.append(box.read(recorded[name], len(frame)).take(rows))
+        else:
+            predictions.append(box.predict(table.cells(table.recipe(np.arange(len(table))), inputs)))
+        if sent := [column for column in inputs if column in identifiers]:
+            notes.append(f"The model takes {listing(sent)}, which looks like an identifier.")
+        boxes.append(box)
+    truth = None if truth is None else truth.take(rows)
+    outcome = outcome_variable(boxes, predictions, truth, spec, notes)
+    targets = {
+        box.name: Target(table, outcome, found, box)
+        for box, found in zip(boxes, predictions, strict=True)
+    }
+    actual = None if truth is None else Target(table, outcome, truth, None)
+    if actual and (known := int((actual.labels >= 0).sum())) < max(MIN_ROWS, spec.min_group):
+        raise ProspexError(f"The truth has a value for only {known} rows. Leave it out.")
+    for name, target in targets.items():
+        if len(seen := np.unique(target.labels)) == 1:
+            who = f"The model {name!r}" if len(targets) > 1 else "The model"
+            notes.append(
+                f"{who} predicts {outcome.states[seen[0]]!r} for every row, so clicks will hardly "
+                "change its answer."
+            )
+    return Intake(table, outcome, targets, actual, set_aside, notes)

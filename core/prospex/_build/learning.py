@@ -1,0 +1,75 @@
+"""Runs a learner, and holds what it gives back to the spec's rules."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from prospex._build.fitting import fit_tables
+from prospex._contracts import Learner, LearningJob
+from prospex._errors import ProspexError, unknown
+from prospex._network.graph import parents_of, plan_inference
+from prospex._network.network import Network
+from prospex._registry import blaming
+from prospex._types import OUTCOME
+from prospex.spec import Spec
+
+DEFAULT_MAX_PARENTS = 3
+
+
+def check_edges(spec: Spec, columns: Collection[str], learner: Learner) -> None:
+    """Refuse faulty expert edges before any long work."""
+    nodes = [*columns, OUTCOME]
+    for key, arcs in (("edges", spec.edges), ("forbidden_edges", spec.forbidden_edges)):
+        if stray := [name for arc in arcs for name in arc if name not in nodes]:
+            raise ProspexError(f"{key}: {unknown('column', stray[0], nodes)}")
+    for name, found in parents_of(nodes, spec.edges).items():
+        if spec.max_parents is not None and len(found) > spec.max_parents:
+            raise ProspexError(
+                f"edges give {name!r} {len(found)} parents, but max_parents is {spec.max_parents}."
+            )
+    if both := set(spec.edges) & set(spec.forbidden_edges):
+        raise ProspexError(f"The arc {min(both)} is in both edges and forbidden_edges.")
+    if learner.only_required and not any(OUTCOME in arc for arc in spec.edges):
+        raise ProspexError(
+            f"The learner {learner.name!r} uses only `edges`, and none of them has the outcome. "
+            f'Add one, such as ["{next(iter(columns))}", "{OUTCOME}"].'
+        )
+
+
+def room_for_parents(spec: Spec, states: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """How many learnt parents each node may get. Refuses required arcs that are too dense."""
+    plan_inference({name: len(s) for name, s in states.items()}, parents_of(states, spec.edges))
+    if spec.max_parents is None:
+        return dict.fromkeys(states, DEFAULT_MAX_PARENTS)
+    required = Counter(child for _, child in set(spec.edges))
+    return {name: spec.max_parents - required[name] for name in states}
+
+
+def learn(learner: Learner, job: LearningJob) -> Network:
+    """A checked network from a learner."""
+    with blaming(f"The learner {learner.name!r}"):
+        result = learner.learn(job)
+        arcs = result.arcs if isinstance(result, Network) else [(a, b) for a, b in result]
+    states = result.states if isinstance(result, Network) else job.states
+    try:
+        if changed := [n for n, labels in job.states.items() if states.get(n) != tuple(labels)]:
+            raise ProspexError(f"It lacks {changed[0]!r}, or has other states for it.")
+        parents = parents_of(states, arcs)
+        _check_arcs(job, parents)
+        plan_inference({name: len(labels) for name, labels in states.items()}, parents)
+    except ProspexError as error:
+        raise ProspexError(f"The learner {learner.name!r} gave an unusable graph. {error}") from None
+    return result if isinstance(result, Network) else fit_tables(job, parents)
+
+
+def _check_arcs(job: LearningJob, parents: Mapping[str, Sequence[str]]) -> None:
+    arcs = {(parent, child) for child, found in parents.items() for parent in found}
+    if lacking := set(job.required) - arcs:
+        raise ProspexError(f"It lacks the required arc {min(lacking)}.")
+    if forbidden := set(job.forbidden) & arcs:
+        raise ProspexError(f"It has the forbidden arc {min(forbidden)}.")
+    learnt = Counter(child for _, child in sorted(arcs - set(job.required)))
+    for name, count in learnt.items():
+        if count > job.room.get(name, job.max_parents):
+            raise ProspexError(
+                f"It gives {name!r} {len(parents[name])} parents; max_parents is {job.max_parents}."
+            )

@@ -1,0 +1,186 @@
+"""The outcome's states, from the models' predictions and the truth."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex._build import ranges
+from prospex._build.blackbox import BlackBox
+from prospex._build.columns import Column, natural_order
+from prospex._build.states import describe_numbers, named, plain_label, tidy_edges
+from prospex._errors import ProspexError, listing
+from prospex._types import OUTCOME, Floats, Ints
+from prospex._values import is_missing, level_of, levels_of, numbers_of
+from prospex._variables import Variable
+from prospex.spec import Spec
+
+MAX_CLASSES = 50
+_RANGES = 5
+_FEW_VALUES = 12
+
+
+def outcome_variable(
+    boxes: Sequence[BlackBox],
+    predictions: Sequence["pd.Series[Any]"],
+    truth: "pd.Series[Any] | None",
+    spec: Spec,
+    notes: list[str],
+) -> Variable:
+    """States that all the models and the truth share."""
+    truth_name = truth.name if truth is not None and isinstance(truth.name, str) else ""
+    shown: dict[str, Any] = {
+        "name": OUTCOME,
+        "label": spec.outcome.label or plain_label(truth_name) or "Prediction",
+        "unit": spec.outcome.unit,
+    }
+    if _is_numeric(boxes, predictions, truth, spec):
+        numbers = np.concatenate([_numbers(found, "The predictions") for found in predictions])
+        if truth is not None:
+            _numbers(truth, "The model predicts numbers, so the truth")
+        edges, labels = _ranges(numbers, spec)
+        states = named("outcome", labels, {}, spec.outcome.names)
+        return Variable(kind="number", states=tuple(states), edges=tuple(edges), **shown)
+    classes = _classes(boxes, predictions, truth, notes)
+    if len(classes) > MAX_CLASSES:
+        raise ProspexError(
+            f"The model has {len(classes):,} classes; {MAX_CLASSES} is the limit. Group them, or "
+            'set outcome.kind = "number" if they are amounts.'
+        )
+    levels = {level: state for state, level in enumerate(classes)}
+    labels = [str(value) for value in classes.values()]
+    states = named("outcome", labels, levels, spec.outcome.names)
+    if set(levels) <= {"no", "yes"} and set(labels) <= {"False", "True"}:
+        levels |= {str(int(level == "yes")): state for level, state in levels.items()}
+    elif set(levels) <= {"0", "1"}:
+        levels |= {"yes" if level == "1" else "no": state for level, state in levels.items()}
+    return Variable(kind="category", states=tuple(states), levels=levels, **shown)
+
+
+def _is_numeric(
+    boxes: Sequence[BlackBox],
+    predictions: Sequence["pd.Series[Any]"],
+    truth: "pd.Series[Any] | None",
+    spec: Spec,
+) -> bool:
+    declared = {box.model.kind or ("category" if box.classes else None) for box in boxes} - {None}
+    if len(declared) > 1:
+        raise ProspexError("Some of the models predict classes and some numbers. Give one kind.")
+    kind = spec.outcome.kind or next(iter(declared), None)
+    if spec.outcome_bins and kind == "category":
+        raise ProspexError("outcome_bins cuts numeric predictions, but this model has classes.")
+    if kind or spec.outcome_bins:
+        return kind != "category"
+    if any(found.dtype.kind not in "iuf" for found in predictions):
+        return False
+    seen = [*predictions, *([truth] if truth is not None and truth.dtype.kind in "iuf" else [])]
+    values = np.unique(np.concatenate([numbers_of(found.dropna()) for found in seen]))
+    return len(values) > _FEW_VALUES or bool((values != np.floor(values)).any())
+
+
+def _numbers(values: "pd.Series[Any]", what: str) -> Floats:
+    numbers = numbers_of(values)
+    stray = [value for value in values[~np.isfinite(numbers)].unique() if not is_missing(value)]
+    if stray:
+        raise ProspexError(f"{what} must be finite numbers, not {listing(map(str, stray), 3)}.")
+    return numbers
+
+
+def _ranges(numbers: Floats, spec: Spec) -> tuple[list[float], list[str]]:
+    edges = spec.outcome_bins
+    if edges is None:
+        column = describe_numbers(Column(OUTCOME, "number", numbers), spec.min_group, _RANGES)
+        edges = tidy_edges(column, column.quantile_edges(), spec.min_group)
+    if len(edges) >= MAX_CLASSES:
+        raise ProspexError(f"outcome_bins makes {len(edges) + 1} ranges; the limit is {MAX_CLASSES}.")
+    if not edges and np.ptp(numbers) == 0:
+        return [], [ranges.number_text(float(f"{numbers[0]:.6g}"))]
+    # The truth shares these ranges and need not be whole, so they are never worded as whole.
+    least = -np.inf if spec.outcome_bins else numbers.min()
+    edges = [ranges.ABOVE_ZERO if (e, least) == (1, 0) and _gap(numbers) else e for e in edges]
+    return edges, ranges.number_labels(edges, whole=False, least=least)
+
+
+def _gap(numbers: Floats) -> bool:
+    return not ((numbers > 0) & (numbers < 1)).any()
+
+
+def _classes(
+    boxes: Sequence[BlackBox],
+    predictions: Sequence["pd.Series[Any]"],
+    truth: "pd.Series[Any] | None",
+    notes: list[str],
+) -> dict[str, Any]:
+    """Each class as text, with the value that the model gives for it."""
+    declared = {level_of(value): value for box in boxes for value in box.classes or []}
+    seen = {level_of(value): value for found in predictions for value in found.unique()}
+    classes = declared | {level: seen[level] for level in sorted(seen, key=natural_order)} | declared
+    spellings = Counter(level.strip().casefold() for level in classes)
+    if alike := [c for c in classes if c not in declared and spellings[c.strip().casefold()] > 1]:
+        raise ProspexError(f"The predictions spell one class in several ways: {listing(alike)}.")
+    if truth is None:
+        return classes
+    actual = {level_of(value): value for value in truth.unique() if not is_missing(value)}
+    foreign = {level: value for level, value in actual.items() if level not in classes}
+    flags = {type(value) in (bool, np.bool_) for value in (*classes.values(), *actual.values())}
+    if flags == {True, False} and any(
+        set(one) <= {"0", "1"} and set(other) <= {"no", "yes"}
+        for one, other in ((classes, actual), (actual, classes))
+    ):
+        if len(classes) == 2:
+            return classes
+        was_flag = "no" in classes or "yes" in classes
+        return {"no": False, "yes": True} if was_flag else {"0": 0, "1": 1}
+    misspelt = any(level.strip().casefold() in spellings for level in foreign)
+    unmatched = len(foreign) == len(actual) or not set(classes) <= set(actual)
+    if foreign and (declared or misspelt or unmatched):
+        raise ProspexError(
+            f"The truth has {listing(map(str, foreign.values()))}, which the model lacks: its "
+            f"classes are {listing(map(str, classes.values()))}. Recode the truth to match, or "
+            "give recorded predictions as a pandas Categorical that lists every class."
+        )
+    if foreign:
+        notes.append(f"The truth has {listing(map(str, foreign.values()))}, which is never predicted.")
+    everything = classes | foreign
+    if declared:
+        return everything
+    order = sorted(everything, key=natural_order)
+    if isinstance(truth.dtype, pd.CategoricalDtype):
+        order = [*(level_of(value) for value in truth.cat.categories), *order]
+    return {level: everything[level] for level in order if level in everything}
+
+
+def outcome_states(outcome: Variable, values: "pd.Series[Any]") -> Ints:
+    """The state of each prediction or true value; -1 if it is missing or has none."""
+    if outcome.kind == "number":
+        numbers = numbers_of(values)
+        return np.where(np.isnan(numbers), -1, outcome.bin(numbers))
+    codes, levels = levels_of(values)
+    return np.array([*(outcome.levels.get(level, -1) for level in levels), -1])[codes]
+
+
+def state_means(outcome: Variable, numbers: Floats, states: Ints, min_group: int) -> list[float]:
+    """The mean in each range, rounded. A range with too few rows gets a value from its edges."""
+    edges, means = outcome.edges, []
+    for state in range(len(outcome.states)):
+        inside = numbers[states == state]
+        if len(inside) >= min_group or not edges:
+            means.append(float(f"{inside.mean() if len(inside) else 0:.4g}"))
+        else:
+            means.append(edges[max(state - 1, 0)] / 2 + edges[min(state, len(edges) - 1)] / 2)
+    return means
+
+
+def focus_state(outcome: Variable, labels: Ints, chosen: str | None) -> int:
+    """The state that a sentence speaks of: the top range, a "yes", or the rarest class."""
+    if chosen is not None:
+        return outcome.model_copy(update={"name": "outcome.focus"}).state_of(chosen)
+    if outcome.kind == "number":
+        return len(outcome.states) - 1
+    positive = [s for level, s in outcome.levels.items() if level.casefold() in ("yes", "1", "true")]
+    if positive and len(outcome.states) == 2:
+        return positive[0]
+    counts = np.bincount(labels, minlength=len(outcome.states))
+    return int(np.where(counts > 0, counts, len(labels) + 1).argmin())

@@ -1,0 +1,228 @@
+"""The stages of a build, in order."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex._answers.counting import UNKNOWN
+from prospex._answers.rows import Board, Rows
+from prospex._answers.surrogate import Surrogate
+from prospex._build import choosing, fidelity, learning
+from prospex._build.cutting import cut_columns
+from prospex._build.forcing import force_states
+from prospex._build.importance import importance
+from prospex._build.intake import Intake, no_features, take_in
+from prospex._build.outcome import focus_state, state_means
+from prospex._build.pool import Pool, Target
+from prospex._build.scores import scores
+from prospex._build.states import plain_label, states_of
+from prospex._contents import Contents
+from prospex._contracts import Discretizer, Learner, LearningJob, Model, Sample
+from prospex._description import Description, GuidedQuestion, ModelCard
+from prospex._errors import ProspexError, unknown
+from prospex._evidence import select
+from prospex._network.network import Network
+from prospex._registry import registry
+from prospex._types import OUTCOME, Array, Floats, Progress
+from prospex._variables import Variable
+from prospex.spec import Spec
+
+_QUESTIONS = {"quick": 100, "normal": 400, "thorough": 1500}
+
+
+def build_contents(
+    frame: pd.DataFrame,
+    models: Mapping[str, Model],
+    y: Any,
+    spec: Spec,
+    progress: Progress,
+    source_rows: int = 0,
+) -> Contents:
+    """From models and their validation rows to all that an explainer holds."""
+    learner = registry().get(Learner, spec.learner)
+    discretizer = registry().get(Discretizer, spec.discretizer)
+    learning.check_edges(spec, list(frame.columns), learner)
+    progress("Running the model", 0.0)
+    intake = take_in(frame, models, y, spec)
+    build = _Build(intake, spec, learner, progress)
+    build.lay_out_board(discretizer)
+    return build.contents(max(source_rows, len(frame)))
+
+
+class _Build:
+    def __init__(self, intake: Intake, spec: Spec, learner: Learner, progress: Progress) -> None:
+        self.intake, self.spec, self.learner, self.progress = intake, spec, learner, progress
+        self.table, self.targets = intake.table, list(intake.models.values())
+        self.candidates = choosing.candidates(self.table.columns, spec, learner, intake.set_aside)
+        progress("Trying the model on similar rows", 0.05)
+        self.pool = Pool.of(self.table, spec.effort)
+        self.values = self.table.values(self.pool.recipe)
+        trial = self.values[: self.pool.trial]
+        self.trial_shares, importances = [], []
+        for target in self.targets:
+            target.label(self.pool)
+            self.trial_shares.append(target.shares(trial))
+            importances.append(importance(target, trial, self.trial_shares[-1]))
+        self.importance = np.array(importances)
+
+    def lay_out_board(self, discretizer: Discretizer) -> None:
+        self.progress("Choosing the states", 0.2)
+        spec, set_aside, columns = self.spec, self.intake.set_aside, self.table.columns
+        sample = {columns[i].name: self.values[: self.pool.trial, i] for i in self.candidates}
+        chosen = [columns[i] for i in self.candidates]
+        variables = cut_columns(
+            chosen, sample, self.trial_shares, self.intake.outcome, discretizer, spec
+        )
+        usable: dict[int, Variable] = {}
+        for index, variable in zip(self.candidates, variables, strict=True):
+            if len(variable.states) > 1:
+                usable[index] = variable
+            else:
+                reason = f"too few rows differ to make two groups of {spec.min_group}"
+                set_aside[variable.name] = reason
+        choosing.check_required(spec, set_aside)
+        if not usable:
+            raise no_features(set_aside)
+        names, indexes = [variable.name for variable in usable.values()], np.array(list(usable))
+        overall = self.importance[:, indexes].mean(axis=0)
+        indexes = indexes[choosing.most_important(names, overall, spec, set_aside)]
+        self.features = [usable[index] for index in indexes]
+        self.importance = self.importance[:, indexes]
+        codes = [states_of(usable[i], columns[i], columns[i].values).astype(np.uint8) for i in indexes]
+        self.rows = Rows(Board(self.features), np.column_stack(codes), spec.min_group)
+        self.pool_codes = np.column_stack(
+            [found[self.pool.recipe[:, i]] for found, i in zip(codes, indexes, strict=True)]
+        )
+        self.states = {feature.name: feature.states for feature in self.features}
+        self.states[OUTCOME] = self.intake.outcome.states
+        self.room = learning.room_for_parents(spec, self.states)
+        self.questions = self._questions()
+
+    def _questions(self) -> list[GuidedQuestion]:
+        found = []
+        for question in self.spec.questions:
+            try:
+                if question.model not in (None, *self.intake.models):
+                    raise unknown("model", question.model, self.intake.models)
+                clicks, _ = select(self.rows.board.features, question.clicks)
+            except ProspexError as error:
+                raise ProspexError(f"questions, {question.text!r}: {error}") from None
+            found.append(GuidedQuestion(text=question.text, clicks=clicks, model=question.model))
+        return found
+
+    def _job(self, target: Target, shares: Floats, weights: Floats) -> LearningJob:
+        spec, codes, known = self.spec, self.pool_codes[: len(shares)], target.known(len(shares))
+        real = (self.pool.real[: len(shares)] >= 0) & known.any(axis=1)
+        return LearningJob(
+            states=self.states,
+            real=Sample(codes[real], known[real]),
+            smoothed=Sample(codes, shares),
+            ordered=self.intake.outcome.kind == "number",
+            importance=weights,
+            required=list(dict.fromkeys(spec.edges)),
+            forbidden=[arc for arc in spec.forbidden_edges if set(arc) <= set(self.states)],
+            max_parents=spec.max_parents or learning.DEFAULT_MAX_PARENTS,
+            room=self.room,
+            min_group=spec.min_group,
+            effort=spec.effort,
+            seed=spec.seed,
+        )
+
+    def _model(self, place: int) -> tuple[Network, ModelCard, Array, Floats]:
+        """A trial network is scored on the held-out rows; then those rows are learnt from too."""
+        target, weights, spec = self.targets[place], self.importance[place], self.spec
+        box, held, board = target.box, self.pool.held_out, self.rows.board
+        assert box is not None
+
+        def report(step: str, done: float) -> None:
+            self.progress(step, 0.25 + 0.65 * (place + done) / len(self.targets))
+
+        report("Learning the network", 0.0)
+        shares = self.trial_shares[place]
+        network = learning.learn(self.learner, self._job(target, shares, weights))
+        report("Checking it on held-out rows", 0.5)
+        labels = target.labels.astype(np.uint8)
+        counted = slice(held, None if spec.keep_rows else held)
+        fitted = Rows(board, self.rows.codes[counted], spec.min_group)
+        trial = Surrogate(place + 1, network, target.outcome, fitted, labels[counted])
+        held_rows = Rows(board, self.rows.codes[:held], spec.min_group)
+        measured = fidelity.measure(
+            trial, held_rows, labels, weights, _QUESTIONS[spec.effort], self.table.rng
+        )
+        if len(self.pool) > self.pool.trial:
+            report("Learning from all the rows", 0.6)
+            shares = target.shares(self.values)
+            job = replace(self._job(target, shares, weights), start=network)
+            network = learning.learn(self.learner, job)
+        names: list[str] = []
+        forced = np.zeros((0, 0), np.uint8)
+        if spec.keep_rows:
+            report("Changing one value at a time", 0.8)
+            names, forced = force_states(target, self.features, self.rows.codes, weights)
+        own, truth = spec.models.get(box.name), self.intake.truth
+        card = ModelCard(
+            label=(own and own.label) or plain_label(box.name),
+            importance=weights.round(4).tolist(),
+            means=self._means(target),
+            fidelity=measured,
+            scores=scores(target, truth, self.rows) if truth else [],
+            rows_sent=box.rows_sent,
+            callable=box.model.predict is not None,
+            forced=names,
+            unused=[f.name for f in self.features if box.inputs and f.name not in box.inputs],
+        )
+        return network, card, forced, shares
+
+    def _truth(self, truth: Target, hints: list[Floats]) -> Network:
+        self.progress("Learning the true outcome", 0.9)
+        truth.label(self.pool)
+        shares = truth.shares(self.values, np.hstack(hints))
+        job = self._job(truth, shares, self.importance.mean(axis=0))
+        # The truth is noisy, so a long fit would gain little.
+        effort = "normal" if job.effort == "thorough" else "quick"
+        return learning.learn(self.learner, replace(job, effort=effort))  # type: ignore[arg-type]
+
+    def _means(self, target: Target | None) -> list[float] | None:
+        if target is None or target.numbers is None:
+            return None
+        return state_means(target.outcome, target.numbers, target.labels, self.spec.min_group)
+
+    def contents(self, source_rows: int) -> Contents:
+        spec, intake = self.spec, self.intake
+        networks, cards, forced, hints = {}, {}, {}, []
+        targets = dict(enumerate(self.targets, 1))
+        for number, name in enumerate(intake.models, 1):
+            networks[number], cards[name], forced[number], shares = self._model(number - 1)
+            hints.append(shares)
+        if intake.truth:
+            targets[0], networks[0] = intake.truth, self._truth(intake.truth, hints)
+        if source_rows > len(self.table):
+            intake.notes.append(
+                f"Counts come from a random sample of {len(self.table):,} of {source_rows:,} rows."
+            )
+        cases = self.table.frame[spec.cases].take(self.table.order) if spec.cases else None
+        about = Description(
+            **spec.model_dump(include={"description", "noun", "credit", "caveats", "min_group"}),
+            title=spec.title or intake.outcome.label,
+            notes=intake.notes,
+            set_aside=intake.set_aside,
+            features=self.features,
+            outcome=intake.outcome,
+            focus=focus_state(intake.outcome, self.targets[0].labels, spec.outcome.focus),
+            models=cards,
+            truth_means=self._means(intake.truth),
+            questions=self.questions,
+            rows=len(self.table),
+            source_rows=source_rows,
+            case_names=None if cases is None else [str(name) for name in cases],
+        )
+        kept = slice(None if spec.keep_rows else 0)
+        labels = {
+            number: np.where(target.labels < 0, UNKNOWN, target.labels).astype(np.uint8)[kept]
+            for number, target in targets.items()
+        }
+        self.progress("Done", 1.0)
+        return Contents(about, self.rows.codes[kept], networks, labels, forced)

@@ -1,0 +1,46 @@
+"""The model against the truth, beside a guess that ignores the features."""
+
+import numpy as np
+
+from prospex._answers import counting
+from prospex._answers.rows import Rows
+from prospex._build.pool import Target
+from prospex._description import Score
+from prospex._types import Flags
+
+_FIRST_CELL = 2**60
+
+
+def scores(model: Target, truth: Target, rows: Rows) -> list[Score]:
+    """MAE against the median, or accuracy, precision and recall against the commonest class."""
+    known = truth.labels >= 0
+    if model.numbers is not None and truth.numbers is not None:
+        actual = truth.numbers[known]
+        errors = [abs(actual - guess).mean() for guess in (model.numbers[known], np.median(actual))]
+        error, naive = (float(f"{value:.3g}") for value in errors)
+        return [Score(measure="mean absolute error", model=error, baseline=naive)]
+
+    def count(where: Flags) -> int:
+        inside = where & known
+        key = rows.keys[inside].sum()
+        return max(counting.noisy(int(inside.sum()), key, _FIRST_CELL, rows.min_group), 0)
+
+    def ratio(part: int, whole: int) -> float | None:
+        return round(min(part / whole, 1.0), 3) if whole >= rows.min_group else None
+
+    total, states = int(known.sum()), model.outcome.states
+    actual_counts = [count(truth.labels == state) for state in range(len(states))]
+    commonest = int(np.argmax(actual_counts))
+    naive_share = ratio(actual_counts[commonest], total)
+    right = model.labels == truth.labels
+    found = [Score(measure="accuracy", model=ratio(count(right), total), baseline=naive_share)]
+    for state, label in enumerate(states):
+        said, is_naive = model.labels == state, state == commonest
+        hits = count(right & said)
+        precision, recall = ratio(hits, count(said)), ratio(hits, actual_counts[state])
+        naive_precision = naive_share if is_naive else None
+        found += [
+            Score(measure="precision", state=label, model=precision, baseline=naive_precision),
+            Score(measure="recall", state=label, model=recall, baseline=float(is_naive)),
+        ]
+    return found

@@ -1,0 +1,124 @@
+"""A quick model of some labels, for rows that the real model cannot be asked about."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex._types import Array, Floats, Ints
+
+_MOST_ROWS = 12_000
+_LEVELS = 30
+_FOLDS = 3
+
+
+class StandIn:
+    """A linear and a boosted model, joined and calibrated on rows that neither has seen."""
+
+    def __init__(
+        self,
+        values: Floats,
+        categories: Sequence[bool],
+        labels: Ints,
+        numbers: Floats | None,
+        states: int,
+    ) -> None:
+        values, labels = values[:_MOST_ROWS], labels[:_MOST_ROWS]
+        counts = np.bincount(labels, minlength=states)
+        self._base = counts / counts.sum()
+        self._classes = np.flatnonzero(counts >= _FOLDS)
+        self._folds: list[tuple[Any, Any]] = []
+        if len(self._classes) < 2:
+            return
+        usable = np.isin(labels, self._classes)
+        values, labels = values[usable], labels[usable]
+        self._numeric = numbers is not None
+        target = labels if numbers is None else numbers[:_MOST_ROWS][usable]
+        self._design = _Design(values, categories)
+        with warnings.catch_warnings(action="ignore"):  # a linear fit that stops early still serves
+            self._fit(values, labels, target)
+
+    def _fit(self, values: Floats, labels: Ints, target: Array) -> None:
+        from sklearn import ensemble, linear_model
+
+        rows = self._design.apply(values)
+        fold_of = np.argsort(np.argsort(labels, kind="stable")) % _FOLDS
+        options = {
+            "max_iter": 60 if self._numeric else max(15, 120 // max(2, len(self._classes))),
+            "learning_rate": 0.15,
+            "max_leaf_nodes": 10,
+            "min_samples_leaf": 10,
+            "l2_regularization": 1.0,
+            "max_bins": 63,
+            "early_stopping": False,
+            "random_state": 0,
+        }
+        scores = []
+        for fold in range(_FOLDS):
+            if self._numeric:
+                linear = linear_model.RidgeCV(np.logspace(-2, 3, 6))
+                trees = ensemble.HistGradientBoostingRegressor(**options)
+            else:
+                linear = linear_model.LogisticRegression(C=1.0, max_iter=60)
+                trees = ensemble.HistGradientBoostingClassifier(**options)
+            train = fold_of != fold
+            linear.fit(rows[train], target[train])
+            self._folds.append((linear, trees.fit(rows[train], target[train])))
+            scores.append(self._scores(fold, rows[~train]))
+        order = np.argsort(fold_of, kind="stable")
+        held_out = np.concatenate(scores)
+        if self._numeric:
+            joiner = linear_model.LinearRegression(positive=True)
+            self._joiner = joiner.fit(held_out, target[order])
+            self._ladder = np.sort(joiner.predict(held_out))
+        self._calibrator = linear_model.LogisticRegression(C=3.0, max_iter=200)
+        self._calibrator.fit(self._joined(held_out), labels[order])
+
+    def _scores(self, fold: int, rows: Array) -> Floats:
+        method = "predict" if self._numeric else "decision_function"
+        return np.column_stack([getattr(model, method)(rows) for model in self._folds[fold]])
+
+    def _joined(self, scores: Floats) -> Floats:
+        if not self._numeric:
+            return scores
+        # Ranks, as skewed amounts would leave the low ranges with no room on the scale.
+        ranks = self._ladder.searchsorted(self._joiner.predict(scores)) / len(self._ladder)
+        return np.column_stack([10 * ranks, np.log((ranks + 0.01) / (1.01 - ranks))])
+
+    def predict(self, values: Floats, fold: int | None = None) -> Floats:
+        """Each row's probability of each state. Unless one fold is named, rows take turns."""
+        shares = np.tile(self._base, (len(values), 1))
+        turns = [(turn, slice(turn, None, _FOLDS)) for turn in range(min(_FOLDS, len(values)))]
+        for turn, rows in turns if fold is None else [(fold, slice(None))]:
+            if self._folds:
+                scores = self._scores(turn, self._design.apply(values[rows]))
+                found = self._calibrator.predict_proba(self._joined(scores))
+                shares[rows, self._classes] = found * self._base[self._classes].sum()
+        return shares
+
+
+class _Design:
+    """Columns as plain finite numbers."""
+
+    def __init__(self, values: Floats, categories: Sequence[bool]) -> None:
+        self._numbers = np.flatnonzero(~np.array(categories))
+        self._levels = {
+            int(column): pd.Series(values[:, column]).value_counts().index[:_LEVELS].to_numpy()
+            for column in np.flatnonzero(categories)
+        }
+        numbers = pd.DataFrame(values[:, self._numbers]).replace([np.inf, -np.inf], np.nan)
+        self._gaps = self._numbers[numbers.isna().any().to_numpy()]
+        self._middle = numbers.median().fillna(0).to_numpy()
+        self._spread = numbers.std().replace(0, np.nan).fillna(1).to_numpy()
+
+    def _scaled(self, values: Floats) -> Floats:
+        scaled: Floats = (values[:, self._numbers] - self._middle) / self._spread
+        return np.nan_to_num(scaled, nan=0.0).clip(-8, 8)
+
+    def apply(self, values: Floats) -> Array:
+        """Scaled numbers, flags for gaps, and one column for each common level."""
+        flags = [values[:, [column]] == levels for column, levels in self._levels.items()]
+        gaps = np.isnan(values[:, self._gaps])
+        return np.hstack([self._scaled(values), gaps, *flags], dtype=np.float32)

@@ -1,0 +1,209 @@
+"""The object that users hold."""
+
+from collections.abc import Mapping, Sequence
+from importlib.metadata import entry_points
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex import _storage
+from prospex._answers.answer import Answer
+from prospex._answers.reading import Reading
+from prospex._answers.what_if import WhatIf, what_if
+from prospex._contents import Contents
+from prospex._description import Record
+from prospex._errors import ProspexError, listing, unknown
+from prospex._evidence import Evidence, Selection, select
+from prospex._frames import as_frame
+from prospex._lazy import lazy
+from prospex._types import OUTCOME, Floats
+from prospex.wording import explainer_html
+
+
+class Explainer:
+    """Answers partial questions about a model. Get one from `explain` or `load`.
+
+    It never changes, so threads and visitors can share it. With several models it speaks for
+    one of them, and `using` gives the others.
+    """
+
+    def __init__(self, contents: Contents, model: str | None = None) -> None:
+        self._contents = contents
+        self.about = contents.about
+        self.model = next(iter(self.about.models)) if model is None else model
+        if self.model not in self.about.models:
+            raise unknown("model", model, self.about.models)
+        self.card = self.about.models[self.model]
+        self._surrogate = contents.models[self.model]
+        self.network = self._surrogate.network
+        self.features = contents.rows.board.features
+        self.slices = contents.rows.board.slices
+        """Where each feature's states lie in the flat arrays of `Answer.reading`."""
+        self._siblings = {self.model: self}
+        self._indexes: dict[str, pd.Index[str]] = {}
+
+    def query(self, evidence: Evidence | None = None) -> Answer:
+        """What the model says among cases like the evidence."""
+        return self.answer(*select(self.features, {} if evidence is None else evidence))
+
+    def answer(self, selection: Selection, warnings: list[str] | None = None) -> Answer:
+        """As `query`, for evidence that is already state numbers."""
+        for name, states in selection.items():
+            size = len(self.features[name].states) if name in self.features else 0
+            if not states or min(states) < 0 or max(states) >= size:
+                raise ProspexError(f"{name!r} has no states numbered {states}.")
+        reading = Reading(self._surrogate, self._contents.truth, selection, self.about.rows)
+        return Answer(self, self._surrogate, reading, warnings or [])
+
+    @lazy
+    def overall(self) -> Answer:
+        """The answer for everyone."""
+        return self.answer({})
+
+    def states(self, frame: Any) -> pd.DataFrame:
+        """The state label of every cell, for each feature on the board."""
+        table = as_frame(frame)
+        if lacking := [name for name in self.features if name not in table]:
+            raise ProspexError(f"The table lacks the column {listing(lacking)}.")
+        labels = {
+            name: np.array(feature.states, object)[feature.encode(table[name])]
+            for name, feature in self.features.items()
+        }
+        return pd.DataFrame(labels, table.index)
+
+    def preview(self, evidence: Evidence | None = None) -> pd.DataFrame:
+        """The outcome if each state were clicked next, in place of any click on its feature."""
+        previews = self.query(evidence).reading.previews
+        return pd.DataFrame(previews, self._every_state, self._index(OUTCOME))
+
+    def next_questions(self, evidence: Evidence | None = None) -> "pd.Series[float]":
+        """The bits that each feature not yet clicked is expected to tell, largest first."""
+        reading = self.query(evidence).reading
+        bits = pd.Series(reading.bits, list(self.features), name="bits")
+        return bits.drop(list(reading.selection)).sort_values(ascending=False, kind="stable")
+
+    def what_if(self, evidence: Evidence | None, change: Evidence) -> "pd.Series[float]":
+        """The real model's outcome for cases like the evidence, with one value changed."""
+        selection, _ = select(self.features, change)
+        if [len(states) for states in selection.values()] != [1]:
+            raise ProspexError("A what-if changes one feature to one value: {column: value}.")
+        ((name, (state,)),) = selection.items()
+        changed = self.changes(self.query(evidence), name).changed
+        label = self.features[name].states[state]
+        if label not in changed:
+            raise ProspexError(f"No row has {name!r} = {label!r}, so there is no value to try.")
+        return self.series(OUTCOME, changed[label])
+
+    def changes(self, answer: Answer, feature: str) -> WhatIf:
+        """Every what-if on one feature for an answer's cases, beside the same cases unchanged."""
+        return what_if(self, answer.reading, feature)
+
+    @property
+    def models(self) -> list[str]:
+        """The names of the models, which share rows and states."""
+        return list(self.about.models)
+
+    def using(self, model: str) -> "Explainer":
+        """The same explainer, speaking for another of its models."""
+        if model not in self._siblings:
+            sibling = Explainer(self._contents, model)
+            sibling._siblings = self._siblings
+            self._siblings[model] = sibling
+        return self._siblings[model]
+
+    def compare(self, evidence: Evidence | None = None) -> pd.DataFrame:
+        """Each model's outcome for the same evidence, in a column of its own."""
+        return pd.DataFrame(
+            {name: self.using(name).query(evidence).outcome for name in self.models}
+        )
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether it holds each row's states."""
+        return len(self._contents.rows) > 0
+
+    @property
+    def importance(self) -> "pd.Series[float]":
+        """The share of rows whose outcome changes when each feature is shuffled."""
+        return pd.Series(self.card.importance, list(self.features), name="importance")
+
+    @property
+    def fidelity(self) -> pd.DataFrame:
+        """How well the surrogate matches the model on held-out rows, by number of clicks."""
+        columns = ["clicks", "skill", "agreement", "calibration_error"]
+        return _table(self.card.fidelity.by_clicks, columns).set_index("clicks").astype(float)
+
+    @property
+    def calibration(self) -> pd.DataFrame:
+        """What the surrogate said against how often the model agreed, on held-out rows."""
+        return _table(self.card.fidelity.calibration, ["said", "happened", "answers"])
+
+    @property
+    def weak_groups(self) -> pd.DataFrame:
+        """The groups in which held-out rows are furthest from the surrogate."""
+        table = _table(self.card.fidelity.weak_groups, ["clicks", "rows", "gap", "beyond_chance"])
+        return table.assign(clicks=table["clicks"].map(self.labels))
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The model against the truth, beside a naive baseline. Empty without the truth."""
+        return _table(self.card.scores, ["measure", "state", "model", "baseline"])
+
+    def labels(self, selection: Selection) -> dict[str, list[str]]:
+        """State numbers as evidence."""
+        return {
+            name: [self.features[name].states[state] for state in states]
+            for name, states in selection.items()
+        }
+
+    def describe(self, selection: Selection) -> str:
+        """A selection in words."""
+        phrases = [
+            f"{self.features[name].label} “{self.features[name].describe(states)}”"
+            for name, states in selection.items()
+        ]
+        return " and ".join([", ".join(phrases[:-1]), phrases[-1]] if phrases[1:] else phrases)
+
+    def series(self, name: str, shares: Floats) -> "pd.Series[float]":
+        """Shares labelled with the states of a feature or of the outcome."""
+        return pd.Series(shares, self._index(name), name="probability", copy=True)
+
+    def _index(self, name: str) -> "pd.Index[str]":
+        if name not in self._indexes:
+            variable = self.about.outcome if name == OUTCOME else self.features[name]
+            title = variable.label if name == OUTCOME else name
+            self._indexes[name] = pd.Index(variable.states, name=title)
+        return self._indexes[name].view()
+
+    @lazy
+    def _every_state(self) -> pd.MultiIndex:
+        pairs = [(name, state) for name, v in self.features.items() for state in v.states]
+        return pd.MultiIndex.from_tuples(pairs, names=["feature", "state"])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one file, readable by its owner alone. A failure leaves any earlier file whole."""
+        _storage.write(self._contents, Path(path))
+
+    def show(self, **options: Any) -> Any:
+        """Open the app: inline in a notebook, else in a browser."""
+        (app,) = entry_points(group="prospex.app", name="show")
+        return app.load()(self, **options)
+
+    def __repr__(self) -> str:
+        return f"<Explainer {self.about.title!r}: {len(self.features)} features, {self.models}>"
+
+    def _repr_html_(self) -> str:
+        return explainer_html(self)
+
+
+def _table(records: Sequence[Record], columns: list[str]) -> pd.DataFrame:
+    rows: list[Mapping[str, Any]] = [dict(record) for record in records]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def load(path: str | PathLike[str]) -> Explainer:
+    """Open a saved explainer. The file is data only: nothing in it is run."""
+    return Explainer(_storage.read(Path(path)))

@@ -1,0 +1,109 @@
+"""Turn a graph into a tree of cliques, without allocating any table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+from math import prod
+
+Neighbours = list[set[int]]
+Cost = Callable[[int, Neighbours, Sequence[int]], tuple[int, int]]
+
+# Below this size a better elimination order saves less than finding it costs.
+_SMALL_TREE = 20_000
+
+
+@dataclass(frozen=True)
+class CliqueTree:
+    """Cliques of variable numbers. A child comes before its parent; a root's parent is -1."""
+
+    cliques: list[frozenset[int]]
+    parents: list[int]
+    cells: int
+
+
+def _weight(node: int, graph: Neighbours, sizes: Sequence[int]) -> int:
+    return sizes[node] * prod(sizes[other] for other in graph[node])
+
+
+def _fewest_new_links(node: int, graph: Neighbours, sizes: Sequence[int]) -> tuple[int, int]:
+    around = graph[node]
+    return sum(len(around - graph[other]) - 1 for other in around), _weight(node, graph, sizes)
+
+
+def _lightest_new_links(node: int, graph: Neighbours, sizes: Sequence[int]) -> tuple[int, int]:
+    around = graph[node]
+    fill = sum(sizes[a] * sizes[b] for a in around for b in around - graph[a] if a != b)
+    return fill, _weight(node, graph, sizes)
+
+
+def _smallest_clique(node: int, graph: Neighbours, sizes: Sequence[int]) -> tuple[int, int]:
+    return _weight(node, graph, sizes), 0
+
+
+def _eliminate(
+    graph: Neighbours, sizes: Sequence[int], cost: Cost, limit: int
+) -> dict[int, frozenset[int]]:
+    """Each variable's clique in elimination order, cut short after one that passes the limit."""
+    costs = [cost(node, graph, sizes) for node in range(len(graph))]
+    queue = [(value, node) for node, value in enumerate(costs)]
+    heapify(queue)
+    cliques: dict[int, frozenset[int]] = {}
+    while queue:
+        value, node = heappop(queue)
+        if node in cliques or value != costs[node]:
+            continue
+        around = graph[node]
+        cliques[node] = frozenset(around | {node})
+        if _weight(node, graph, sizes) > limit:
+            break
+        stale = set(around)
+        for other in around:
+            graph[other].remove(node)
+            for added in around - graph[other] - {other}:
+                stale |= graph[other] & graph[added]
+                graph[other].add(added)
+        for other in stale - {node}:
+            costs[other] = cost(other, graph, sizes)
+            heappush(queue, (costs[other], other))
+    return cliques
+
+
+def _join(eliminated: dict[int, frozenset[int]], sizes: Sequence[int]) -> CliqueTree:
+    position = {node: index for index, node in enumerate(eliminated)}
+    cliques = list(eliminated.values())
+    parents = [
+        min((position[other] for other in clique - {node} if other in position), default=-1)
+        for node, clique in eliminated.items()
+    ]
+    children: list[list[int]] = [[] for _ in cliques]
+    kept = dict.fromkeys(range(len(cliques)))
+    for index, parent in enumerate(parents):
+        # A clique inside its only child is redundant. With several children it is worth
+        # keeping, as the small place where their messages meet.
+        if len(children[index]) == 1 and cliques[index] <= cliques[only := children[index][0]]:
+            cliques[index], children[index] = cliques[only], children[only]
+            del kept[only]
+        if parent >= 0:
+            children[parent].append(index)
+    number = {old: new for new, old in enumerate(kept)}
+    parent_of = {child: number[index] for index in kept for child in children[index]}
+    return CliqueTree(
+        cliques=[cliques[index] for index in kept],
+        parents=[parent_of.get(index, -1) for index in kept],
+        cells=sum(prod(sizes[node] for node in cliques[index]) for index in kept),
+    )
+
+
+def clique_tree(sizes: Sequence[int], families: Sequence[Sequence[int]], limit: int) -> CliqueTree:
+    """The smallest tree that a few greedy rules find. One over `limit` cells may be incomplete."""
+    moral: Neighbours = [set() for _ in sizes]
+    for family in families:
+        for node in family:
+            moral[node].update(other for other in family if other != node)
+    trees = []
+    for cost in (_fewest_new_links, _lightest_new_links, _smallest_clique):
+        graph = [set(around) for around in moral]
+        trees.append(_join(_eliminate(graph, sizes, cost, limit), sizes))
+        if trees[-1].cells <= _SMALL_TREE:
+            break
+    return min(trees, key=lambda tree: tree.cells)

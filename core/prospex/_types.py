@@ -1,0 +1,18 @@
+"""Array types and names that the whole package shares."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+OUTCOME: Final = "@outcome"
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Array = NDArray[Any]
+Arc = tuple[str, str]
+
+# Called with what is being done and the share of the whole job that is finished.
+Progress = Callable[[str, float], None]

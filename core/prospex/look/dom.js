@@ -1,0 +1,37 @@
+// el("p.soft", {title: "x"}, "text", child). Strings become text nodes, never markup.
+function el(tag, ...parts) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  node.classList.add(...classes);
+  for (const part of parts.flat()) {
+    if (part === null || part === undefined || part === false) continue;
+    if (part instanceof Node || typeof part !== "object") node.append(part);
+    else for (const [key, value] of Object.entries(part)) {
+      if (key.startsWith("on")) node[key] = value;
+      else if (key === "style") for (const rule of Object.entries(value)) node.style.setProperty(...rule);
+      else if (value !== false && value !== null) node.setAttribute(key, value === true ? "" : value);
+    }
+  }
+  return node;
+}
+
+const share = (value) => `${100 * value}%`;
+
+// Writing the same text again would make the browser lay the page out for nothing.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function table(headers, rows) {
+  return el("table",
+    el("thead", el("tr", headers.map((header) => el("th", {scope: "col"}, header)))),
+    el("tbody", rows.map(([first, ...rest]) =>
+      el("tr", el("th", {scope: "row"}, first), rest.map((cell) => el("td", cell))))));
+}
+
+// Draws now and after every change, with the state that Python worked out.
+function follow(model, draw) {
+  const redraw = () => draw(JSON.parse(model.state));
+  model.on("state", redraw);
+  redraw();
+}

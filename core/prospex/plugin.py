@@ -1,0 +1,44 @@
+"""What a plugin author imports."""
+
+from prospex._build.blackbox import open_model
+from prospex._contracts import (
+    Adapter,
+    CuttingJob,
+    Discretizer,
+    DomainPack,
+    Learner,
+    LearningJob,
+    Model,
+    NumberColumn,
+    Sample,
+    View,
+)
+from prospex._hookspecs import hookimpl
+from prospex._registry import KINDS, Plugin, Registry, blaming, registry
+from prospex._types import Arc, Array, Flags, Floats, Ints, Progress
+
+__all__ = [
+    "KINDS",
+    "Adapter",
+    "Arc",
+    "Array",
+    "CuttingJob",
+    "Discretizer",
+    "DomainPack",
+    "Flags",
+    "Floats",
+    "Ints",
+    "Learner",
+    "LearningJob",
+    "Model",
+    "NumberColumn",
+    "Plugin",
+    "Progress",
+    "Registry",
+    "Sample",
+    "View",
+    "blaming",
+    "hookimpl",
+    "open_model",
+    "registry",
+]

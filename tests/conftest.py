@@ -1,0 +1,39 @@
+import os
+
+# Tests run side by side, and thread pools that fight over the cores are very slow.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+
+import prospex
+from tests import loans
+
+
+@pytest.fixture(scope="session")
+def loan_explainer():
+    rows, truth = loans.applicants(2500)
+    return prospex.explain(loans.model(), rows, truth, **loans.SETTINGS)
+
+
+@pytest.fixture(scope="session")
+def loan_file(loan_explainer, tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "loans.prospex"
+    loan_explainer.save(path)
+    return path
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_cache(tmp_path_factory):
+    os.environ["PROSPEX_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Nothing may be skipped in CI: {report.longrepr}",
+        )
+    return report

@@ -1,0 +1,75 @@
+"""Running the real command line."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PROSPEX = str(Path(sys.executable).with_name("prospex"))
+
+
+def run(*command, env=None, cwd=None, check=True):
+    done = subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+        check=False,
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+class Served(str):
+    """A server's address, with no slash at the end."""
+
+    log: Path
+    pid: int
+
+
+@contextmanager
+def serving(*arguments, env=None, cwd=None, program=PROSPEX):
+    command = [program, *map(str, arguments), "--port", "0", "--no-browser"]
+    with tempfile.NamedTemporaryFile() as log:
+        server = subprocess.Popen(
+            command, stdout=log, stderr=log, env=os.environ | (env or {}), cwd=cwd
+        )
+        try:
+            deadline, path = time.monotonic() + 180, Path(log.name)
+            while not (found := re.search(r"is at (http://[\d.:]+)/", path.read_text())):
+                assert server.poll() is None and time.monotonic() < deadline, path.read_text()
+                time.sleep(0.05)
+            address = Served(found[1])
+            address.log, address.pid = path, server.pid
+            yield address
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def install_plugin(folder, name, source):
+    """Lay a one-file plugin out as pip would. Gives the environment in which it is found."""
+    (folder / f"{name}.py").write_text(source)
+    info = folder / f"{name}-1.0.dist-info"
+    info.mkdir(exist_ok=True)
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[prospex]\n{name} = {name}\n")
+    return {"PYTHONPATH": str(folder)}
+
+
+def fresh_environment(folder):
+    """A new virtual environment that borrows this one's libraries, but not its Prospex."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    python = folder / "bin" / "python"
+    where = "import sysconfig; print(sysconfig.get_path('purelib'))"
+    theirs, ours = (Path(run(p, "-c", where).stdout.strip()) for p in (python, sys.executable))
+    for entry in ours.iterdir():
+        if "prospex" not in entry.name and entry.name != "__pycache__":
+            (theirs / entry.name).symlink_to(entry)
+    return python
