@@ -1,0 +1,25 @@
+"""The built-in views, each a plugin of its own. Panel is imported only when one is rendered."""
+
+from importlib import import_module
+from typing import Any, Literal
+
+from prospex import Visit
+from prospex.plugin import View, hookimpl
+
+
+class _ViewPlugin:
+    def __init__(self, name: str, title: str, place: Literal["tab", "side"], order: int) -> None:
+        self._view = View(name, title, self._render, place, order)
+
+    def _render(self, visit: Visit) -> Any:
+        return import_module(f"{__name__}.{self._view.name}_view").render(visit)
+
+    @hookimpl
+    def prospex_views(self) -> list[View]:
+        return [self._view]
+
+
+outcome = _ViewPlugin("outcome", "Outcome", "side", 10)
+selection = _ViewPlugin("selection", "Your choices", "side", 20)
+board = _ViewPlugin("board", "Explore", "tab", 10)
+network = _ViewPlugin("network", "Network", "tab", 30)

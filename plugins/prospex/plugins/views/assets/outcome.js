@@ -1,0 +1,90 @@
+export function render({model}) {
+  const fixed = JSON.parse(model.fixed);
+  const figure = el("strong.figure"), caption = el("span");
+  const facts = ["For everyone", "In truth", "Likely range"].map((title) => {
+    const value = el("dd");
+    return {value, node: el("div", el("dt.soft", title), value)};
+  });
+  const sentence = el("p.sentence"), matching = el("p.soft"), warnings = el("div.stack");
+  const extras = el("div.stack");
+  const radio = (state) =>
+    el("input", {type: "radio", name: "focus", onchange: () => model.send_msg(["follow", state])});
+
+  const rows = fixed.states.map((label, state) => {
+    const parts = {
+      radio: radio(state), text: el("b"), truthText: el("span.soft"), spoken: el("span.spoken"),
+      bar: el("span.bar"), range: el("span.range"), tick: el("span.tick"), truth: el("span.bar.truth"),
+    };
+    parts.truthTrack = el("span.track.thin", parts.truth);
+    parts.node = el("label.state", parts.radio, el("span.name", label), parts.text, parts.spoken,
+      parts.truthText, el("span.track", parts.bar, parts.range, parts.tick), parts.truthTrack);
+    return parts;
+  });
+  const average = radio(null);
+  const truthKey = el("span", el("i.key.truth"), "truth");
+  const more = el("button.button.more", {"aria-expanded": "false", onclick() {
+    more.setAttribute("aria-expanded", region.classList.toggle("open"));
+    more.textContent = region.classList.contains("open") ? "Less" : "More";
+  }}, "More");
+
+  const region = el("section.card.stack", {"aria-label": "Outcome"},
+    el("div.head", el("h2.soft", fixed.label), el("p", figure, " ", caption), more),
+    el("dl.facts", facts.map((fact) => fact.node)),
+    el("div.stack.said", {"aria-live": "polite"}, sentence, warnings),
+    matching,
+    el("fieldset.detail",
+      el("legend.spoken", "The prediction to follow"),
+      rows.map((row) => row.node),
+      fixed.numeric && el("label.state", average, el("span.name", `average ${fixed.unit}`))),
+    el("p.soft.row.keys.detail",
+      el("span", el("i.key"), "model"), el("span", el("i.key.range"), "90% range"),
+      el("span", el("i.key.tick"), "everyone"), truthKey),
+    el("div.detail", extras));
+
+  const cautions = (texts) => texts.map((text) => el("p.caution", "⚠ ", text));
+  const cases = el("details", el("summary"), el("p.soft"));
+
+  follow(model, (state) => {
+    setText(figure, state.model);
+    setText(caption, state.of);
+    [state.overall, state.truth, state.range].forEach((text, index) => {
+      facts[index].node.hidden = text === null;
+      setText(facts[index].value, text ?? "");
+    });
+    setText(sentence, state.sentence);
+    setText(matching, state.matching);
+    warnings.replaceChildren(...cautions(state.warnings));
+    warnings.hidden = !state.warnings.length;
+    average.checked = state.focus === null;
+    truthKey.hidden = state.truth === null;
+    state.rows.forEach((values, index) => {
+      const row = rows[index];
+      row.radio.checked = state.focus === index;
+      setText(row.text, values.text);
+      setText(row.spoken, `, likely ${values.range}, `);
+      setText(row.truthText, values.truthText === null ? "" : `truth ${values.truthText}`);
+      row.node.title = `Likely range: ${values.range}`;
+      row.bar.style.width = share(values.model);
+      row.range.style.left = share(values.low);
+      row.range.style.width = share(values.high - values.low);
+      row.tick.style.left = share(values.overall);
+      row.truthTrack.hidden = values.truth === null;
+      row.truth.style.width = share(values.truth ?? 0);
+    });
+    const parts = [];
+    if (state.models) parts.push(el("h3", "Models side by side"), table(state.models.headers, state.models.rows));
+    if (state.pinned) {
+      parts.push(el("h3", "Pinned against now"), el("p.soft", state.pinned.who),
+        ...cautions(state.pinned.warnings), table(state.pinned.headers, state.pinned.rows));
+    }
+    if (state.cases?.count) {
+      const {names, count} = state.cases;
+      setText(cases.firstChild, `List the matching ${fixed.noun}`);
+      setText(cases.lastChild, names.join(" · ") + (count > names.length ? ` and ${count - names.length} more` : ""));
+      parts.push(cases);
+    }
+    extras.replaceChildren(...parts);
+    extras.parentNode.hidden = !parts.length;
+  });
+  return region;
+}
