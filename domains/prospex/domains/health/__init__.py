@@ -1,0 +1,12 @@
+"""Health: diabetes and blood pressure among adults in the United States."""
+
+from pathlib import Path
+
+from prospex.domains.nhanes import adults
+from prospex.plugin import DomainPack, hookimpl
+
+
+@hookimpl
+def prospex_domains() -> list[DomainPack]:
+    """Give the pack."""
+    return [DomainPack("health", Path(__file__).with_name("spec.toml"), adults)]
