@@ -1,0 +1,101 @@
+"""The command line's grammar. The work is in `commands`, so that `--help` is instant."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+_CLICKS = "COLUMN=VALUE. Repeat a column to allow several values; COLUMN!=VALUE rules one out"
+_TRUST = "load model files that can run code, such as pickles"
+
+
+def _serving(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--port", type=int, help="default: 5006, or any free port if that is taken"
+    )
+    command.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _asking(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE", help="a saved explainer")
+    command.add_argument("clicks", nargs="*", metavar="COLUMN=VALUE", help=_CLICKS)
+    command.add_argument("--model", help="which of its models to ask; default: the first")
+
+
+def parser() -> argparse.ArgumentParser:
+    """Every command and its options."""
+    top = argparse.ArgumentParser(
+        prog="prospex", description="See how a tabular model behaves before you rely on it."
+    )
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    demo = command("demo", "open the app on the installed domains")
+    demo.add_argument("domain", nargs="?", metavar="DOMAIN", help="open this one; default: health")
+    _serving(demo)
+
+    build = command("build", "build an explainer and save it")
+    build.add_argument("spec", nargs="?", metavar="SPEC", help="a TOML spec, or a domain's name")
+    build.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    build.add_argument("--task", help="which of the spec's tasks; default: the first")
+    build.add_argument("--trust", action="store_true", help=_TRUST)
+    direct = build.add_argument_group("without a spec")
+    direct.add_argument("--data", type=Path, metavar="TABLE", help="CSV, TSV, Excel or Parquet")
+    source = direct.add_mutually_exclusive_group()
+    source.add_argument("--prediction", metavar="COLUMN", help="the column of recorded predictions")
+    source.add_argument("--model", type=Path, metavar="FILE", help="a model file or folder")
+    direct.add_argument("--truth", metavar="COLUMN", help="the column of true outcomes")
+    direct.add_argument("--effort", choices=["quick", "normal", "thorough"])
+    direct.add_argument("--sheet", help="the sheet of a workbook that has several")
+    direct.add_argument("--encoding", help="a text file's encoding, if it is not UTF-8")
+    direct.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    direct.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+    direct.add_argument("--missing", action="append", metavar="TEXT", help='means "no value"')
+    direct.add_argument("--category", action="append", metavar="COLUMN", help="is not a number")
+
+    query = command("query", "ask a saved explainer about cases like this")
+    _asking(query)
+    query.add_argument("--json", action="store_true", help="print the whole answer as JSON")
+
+    serve = command("serve", "serve explainers in the app")
+    serve.add_argument("targets", nargs="+", metavar="FILE_SPEC_OR_DOMAIN")
+    serve.add_argument("--trust", action="store_true", help=_TRUST)
+    _serving(serve)
+
+    report = command("report", "write an answer as a printable page")
+    _asking(report)
+    report.add_argument("-o", "--output", type=Path, required=True, metavar="PAGE.html")
+
+    command("plugins", "list the installed plugins")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command. A user's mistake is printed without a traceback."""
+    grammar = parser()
+    options, rest = grammar.parse_known_args(arguments)
+    if rest and (not hasattr(options, "clicks") or any(word.startswith("-") for word in rest)):
+        grammar.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:  # clicks that came after an option
+        options.clicks += rest
+
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some label's letters
+        sys.stdout.reconfigure(errors="replace")
+
+    from prospex import ProspexError
+    from prospex.apps import commands
+
+    try:
+        return getattr(commands, options.command.replace("-", "_"))(options) or 0
+    except ProspexError as error:
+        print(f"prospex: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

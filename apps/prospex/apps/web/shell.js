@@ -1,0 +1,62 @@
+export function render({model}) {
+  const fixed = JSON.parse(model.fixed);
+  const send = (...message) => model.send_msg(message);
+  const choice = (label, options, onchange) => {
+    const select = el("select", {onchange: () => onchange(select.value)},
+      options.map(([value, text]) => el("option", {value}, text)));
+    return {select, node: options.length > 1 && el("label.row", el("span.soft", label), select)};
+  };
+  const tasks = choice("Task", fixed.tasks, (slug) => location.assign(slug + location.hash));
+  tasks.select.value = fixed.slug;
+  const models = choice("Model", fixed.models, (name) => send("model", name));
+  const compare = el("input", {type: "checkbox", onchange: () => send("compare", compare.checked)});
+  const notice = el("p.caution", {role: "alert"});
+  const tabs = fixed.tabs.map(([name, title]) => el("button", {onclick: () => send("open", name)}, title));
+  const panels = model.get_child("tabs").map((child) => el("div", child));
+  const brand = [fixed.logo && el("img", {src: fixed.logo, alt: ""}), fixed.site];
+  const main = el("main.stack", {tabindex: "-1"}, el("nav", {"aria-label": "Views"}, tabs), notice, panels);
+  const columns = el("div.columns", el("aside.stack", {"aria-label": "Answer"}, model.get_child("side")), main);
+
+  let restored = 0, asked = 0;
+  function restore() {
+    asked += 1;
+    send("restore", location.hash);
+  }
+  if (fixed.owns_address) {
+    addEventListener("hashchange", restore);
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+    if (location.hash) restore();
+  }
+
+  follow(model, (state) => {
+    // Until a link's selection is in place, the numbers would be somebody else's.
+    columns.style.visibility = state.restored || !asked ? "" : "hidden";
+    models.select.value = state.model;
+    compare.checked = state.compare;
+    setText(notice, state.notice);
+    notice.hidden = !state.notice;
+    fixed.tabs.forEach(([name], index) => {
+      tabs[index].setAttribute("aria-current", name === state.view && "page");
+      panels[index].hidden = name !== state.view;
+    });
+    if (!fixed.owns_address || state.restored < asked) return;
+    if (location.hash.slice(1) !== state.fragment) {
+      const address = location.pathname + location.search + (state.fragment && `#${state.fragment}`);
+      history[state.restored > restored ? "replaceState" : "pushState"](null, "", address);
+    }
+    restored = state.restored;
+  });
+
+  return el("div.page",
+    el("header",
+      el("button.button.skip", {onclick: () => main.focus()}, "Skip to the features"),
+      el("div.names",
+        fixed.home ? el("a.brand", {href: fixed.home}, brand) : el("span.brand", brand),
+        el("h1", fixed.title),
+        fixed.description && el("p.soft", fixed.description)),
+      el("div.row.controls", tasks.node, models.node,
+        models.node && el("label.row.soft", compare, "Side by side"),
+        fixed.logout && el("form", {method: "post", action: fixed.logout}, el("button.button", "Sign out")))),
+    columns,
+    fixed.footer && el("footer.soft", fixed.footer));
+}

@@ -1,0 +1,93 @@
+import json
+import sys
+from urllib.request import urlopen
+
+import joblib
+import pytest
+
+import prospex
+from prospex.apps.cli import main
+from tests import loans
+from tests.running import PROSPEX, run, serving
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    rows, truth = loans.applicants(600)
+    rows.assign(said=loans.rule(rows), Status=truth).to_csv(tmp_path / "loans.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def command(line, capsys):
+    code = main(line.split())
+    printed = capsys.readouterr()
+    return code, printed.out, printed.err
+
+
+def test_build_from_a_column_then_query(folder, capsys):
+    line = "build --data loans.csv --prediction said --truth Status --effort quick -o a.prospex"
+    code, out, err = command(line, capsys)
+    assert code == 0 and "row-level data" in out and "Learning the network" in err
+    _, out, _ = command("query a.prospex Home=rent --json Age=20 Age=40 Region!=east", capsys)
+    explainer = prospex.load("a.prospex")
+    assert "said" not in explainer.features and "Status" not in explainer.features
+    answer = explainer.query({"Home": "rent", "Age": [20, 40], "Region": prospex.Not("east")})
+    assert json.loads(out)["outcome"] == answer.outcome.to_dict()
+    assert "the model predicts “bad”" in command("query a.prospex Home=rent", capsys)[1]
+
+
+def test_a_pickle_needs_trust(folder, capsys):
+    joblib.dump(loans.model(), "model.joblib")
+    line = "build --data loans.csv --model model.joblib --effort quick -o a.prospex"
+    code, _, err = command(line, capsys)
+    assert code == 1 and "--trust" in err
+    assert command(f"{line} --trust", capsys)[0] == 0
+    assert prospex.load("a.prospex").card.callable
+
+
+def test_a_specs_paths_are_relative_to_it(folder, capsys, monkeypatch):
+    (folder / "spec.toml").write_text(
+        'title = "Mine"\neffort = "quick"\nedges = [["Age", "@outcome"]]\n'
+        '[data]\npath = "loans.csv"\ntruth = "Status"\n[models.a]\ncolumn = "said"\n'
+    )
+    monkeypatch.chdir(folder.parent)
+    assert command(f"build {folder}/spec.toml -o {folder}/a.prospex", capsys)[0] == 0
+    assert ("Age", prospex.OUTCOME) in prospex.load(folder / "a.prospex").network.arcs
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("query {file} Home=boat", "'own', 'parents', 'rent'"),
+        ("query {file} Home", "COLUMN=VALUE"),
+        ("query {file} --model other", "no model 'other'"),
+        ("query nothing.prospex", "Cannot read nothing.prospex"),
+        ("query loans.csv", "not a whole Prospex explainer"),
+        ("build --data loans.csv --prediction sad -o a", "Did you mean 'said'"),
+        ("build --data loans.csv --prediction said -o loans.csv", "is an input"),
+        ("build --data loans.csv --prediction said -o no/a", "Cannot write"),
+        ("build --data loans.csv -o a", "--prediction or --model"),
+        ("build no.toml -o a", "Cannot read no.toml"),
+        ("serve helth", "Did you mean 'health'"),
+        ("demo helth", "Did you mean 'health'"),
+    ],
+)
+def test_a_mistake_is_printed_without_a_traceback(folder, loan_file, capsys, line, message):
+    code, out, err = command(line.format(file=loan_file), capsys)
+    assert (code, out) == (1, "")
+    assert message in err and "Traceback" not in err
+
+
+def test_help_imports_nothing_heavy():
+    imported = run(sys.executable, "-X", "importtime", PROSPEX, "--help").stderr
+    assert "prospex.apps.cli" in imported
+    assert not any(name in imported for name in ("numpy", "pandas", "pydantic", "panel"))
+
+
+def test_a_port_in_use_is_a_clear_error(loan_file):
+    with serving("serve", loan_file) as address:
+        assert address.startswith("http://127.0.0.1:")
+        assert urlopen(address).status == 200
+        done = run(PROSPEX, "serve", loan_file, "--port", address.rpartition(":")[2], check=False)
+    assert done.returncode == 1 and "Cannot listen on port" in done.stderr

@@ -1,0 +1,32 @@
+"""The page, reached as a person or a screen reader would."""
+
+import re
+
+from playwright.sync_api import expect
+
+from prospex.wording import Gauge, sentence
+
+
+class App:
+    def __init__(self, page):
+        self.page = page
+        self.outcome = page.get_by_role("region", name="Outcome", exact=True)
+        self.choices = page.get_by_role("region", name="Your choices")
+
+    def card(self, label):
+        return self.page.get_by_role("group", name=re.compile(rf"^{re.escape(label)}"))
+
+    def value(self, label, state):
+        text = re.compile(rf"^{re.escape(state)} ")
+        return self.card(label).locator("button[aria-pressed]", has_text=text)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def shows(self, answer):
+        """Wait until the outcome is the one that the Python API gives."""
+        gauge = Gauge(answer.explainer)
+        expect(self.outcome).to_be_visible()
+        expect(self.outcome).to_contain_text(sentence(answer))
+        figure = gauge.text(answer.outcome.to_numpy() @ gauge.weights)
+        expect(self.outcome.locator(".figure")).to_have_text(figure)

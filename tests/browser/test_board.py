@@ -1,0 +1,40 @@
+from playwright.sync_api import expect
+
+from prospex.wording import percent
+
+
+def test_a_click_updates_the_outcome_and_every_bar_in_place(visit, loan_site, loan_explainer):
+    app = visit(loan_site)
+    app.shows(loan_explainer.query({}))
+    region = app.outcome.element_handle()
+    app.value("Home", "rent").click()
+    answer = loan_explainer.query({"Home": "rent"})
+    app.shows(answer)
+    assert region.evaluate("node => node.isConnected")
+    expect(app.value("Home", "rent")).to_have_attribute("aria-pressed", "true")
+    for name, shares in answer.marginals.items():
+        expect(app.card(name).locator(".share")).to_have_text([percent(share) for share in shares])
+    app.value("Home", "rent").click()
+    app.shows(loan_explainer.query({}))
+
+
+def test_feature_values_and_nothing_else_are_toggle_buttons(visit, loan_site, loan_explainer):
+    values = sum(len(feature.states) for feature in loan_explainer.features.values())
+    page = visit(loan_site).page
+    expect(page.locator("[aria-pressed]")).to_have_count(values)
+    expect(page.locator("button[aria-pressed]")).to_have_count(values)
+
+
+def test_cards_are_grouped_by_theme_and_ordered_by_importance(visit, loan_site, loan_explainer):
+    page = visit(loan_site).page
+    money = page.locator("section.theme", has=page.get_by_role("heading", name="Money"))
+    ranked = loan_explainer.importance[["Income", "Debt", "Record"]].sort_values(ascending=False)
+    expect(money.get_by_role("heading", level=3)).to_have_text(list(ranked.index))
+
+
+def test_two_visitors_do_not_share_clicks(visit, loan_site, loan_explainer):
+    one, other = visit(loan_site), visit(loan_site)
+    one.value("Home", "rent").click()
+    other.value("Record", "bad").click()
+    one.shows(loan_explainer.query({"Home": "rent"}))
+    other.shows(loan_explainer.query({"Record": "bad"}))
