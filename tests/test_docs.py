@@ -23,7 +23,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch, capsys):
     shown = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        prospex.Explainer, "show", lambda self: shown.append(self)
+        prospex.Explainer, "show", lambda self, **_: shown.append(self)
     )  # it would block
     rows, truth = loans.applicants(800)
     names = {"model": loans.model(), "X": rows, "y": truth}

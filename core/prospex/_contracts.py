@@ -110,9 +110,9 @@ class Sample:
     outcome: Floats
     """Each row's probability of each outcome state."""
 
-    def with_outcome(self) -> Ints:
-        """The codes, and the likeliest outcome as a last column."""
-        return np.column_stack([self.codes, self.outcome.argmax(axis=1)])
+    def column(self, index: int) -> Ints:
+        """One feature's states. After the last feature comes the likeliest outcome."""
+        return self.codes[:, index] if index < self.codes.shape[1] else self.outcome.argmax(axis=1)
 
 
 @dataclass(frozen=True)

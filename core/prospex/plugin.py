@@ -1,6 +1,7 @@
 """What a plugin author imports."""
 
 from prospex._build.blackbox import open_model
+from prospex._build.fitting import fit_table
 from prospex._contracts import (
     Adapter,
     CuttingJob,
@@ -14,6 +15,7 @@ from prospex._contracts import (
     View,
 )
 from prospex._hookspecs import hookimpl
+from prospex._jit import kernel
 from prospex._registry import KINDS, Plugin, Registry, blaming, registry
 from prospex._types import Arc, Array, Flags, Floats, Ints, Progress
 
@@ -38,7 +40,9 @@ __all__ = [
     "Sample",
     "View",
     "blaming",
+    "fit_table",
     "hookimpl",
+    "kernel",
     "open_model",
     "registry",
 ]

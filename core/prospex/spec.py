@@ -182,7 +182,7 @@ class Spec(Settings):
         ge=1,
         description="The most parents of a node. Default: 3, with `edges` exempt.",
     )
-    learner: str = Field(default="hill-climb", description="The structure learner's name.")
+    learner: str = Field(default="tuned", description="The structure learner's name.")
     discretizer: str = Field(default="model-aware", description="The discretizer's name.")
     effort: Literal["quick", "normal", "thorough"] = Field(
         default="normal", description="How long the build may spend on fidelity."

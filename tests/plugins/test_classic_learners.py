@@ -45,7 +45,9 @@ for learner in {LEARNERS}:
 def test_an_experts_graph_is_kept_and_only_its_tables_are_fitted():
     edges = [("Age", "Home"), ("Age", OUTCOME), ("Home", OUTCOME)]
     columns = {"Age": {"bins": [35, 45]}}
-    explainer = prospex.explain(loans.rule, ROWS, learner="expert", edges=edges, columns=columns)
+    explainer = prospex.explain(
+        loans.rule, ROWS, learner="expert", edges=edges, columns=columns, min_group=1
+    )
     assert sorted(explainer.network.arcs) == sorted(edges)
     assert explainer.about.set_aside["Debt"] == "the expert's edges leave it out"
     counted = ROWS.Home[ROWS.Age < 35].value_counts(normalize=True).sort_index()

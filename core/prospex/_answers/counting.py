@@ -53,12 +53,16 @@ def shown_size(count: int, key: np.uint64, min_group: int) -> int:
 @kernel
 def match(codes: Array, starts: Array, allowed: Flags, clicked: Array) -> Array:
     """For each row: `MATCH`, the only clicked feature that it fails, or `NO_MATCH`."""
-    verdicts = np.full(len(codes), MATCH, np.int32)
-    for feature in clicked:
-        start = starts[feature]
-        for row in range(len(codes)):
-            failed = feature if verdicts[row] == MATCH else NO_MATCH
-            verdicts[row] = verdicts[row] if allowed[start + codes[row, feature]] else failed
+    verdicts = np.empty(len(codes), np.int32)
+    for row in range(len(codes)):
+        failures, failed = 0, MATCH
+        for place, feature in enumerate(clicked):
+            fails = not allowed[uint64(starts[uint64(feature)] + codes[row, uint64(feature)])]
+            failures += fails
+            failed = feature if fails else failed
+            if place >= 7 and failures > 1:  # sooner, the branch would cost more than it saves
+                break
+        verdicts[row] = failed if failures < 2 else NO_MATCH
     return verdicts
 
 

@@ -8,11 +8,13 @@ _Z90 = 1.6448536269514722
 # The network lends a group a little of what it learnt from other groups. The amount is a
 # constant, so that made-up rows cannot narrow an interval.
 _BORROWED_ROWS = 8.0
+# A row counts for a little less than one, for the noise on counts and the network's own error.
+_ROW_WORTH = 0.9
 
 
 def interval(shares: Floats, group_rows: float, all_rows: int) -> tuple[Floats, Floats]:
     """Wilson's 90% interval around shares that rest on some real rows."""
-    rows = min(group_rows + _BORROWED_ROWS, all_rows)
+    rows = min(_ROW_WORTH * group_rows + _BORROWED_ROWS, _ROW_WORTH * all_rows)
     pull = _Z90**2 / rows
     centre = (shares + pull / 2) / (1 + pull)
     half = np.sqrt(pull * (shares * (1 - shares).clip(0) + pull / 4)) / (1 + pull)

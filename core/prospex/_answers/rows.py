@@ -43,6 +43,12 @@ def checked_codes(codes: Array, shape: tuple[int, ...], sizes: Ints | int, what:
     return np.require(codes, requirements=["C", "W"])
 
 
+def secret_keys(codes: Array) -> Array:
+    """Keys made from the rows themselves: the same on every build, unknown without the data."""
+    secret = int.from_bytes(blake2b(codes.tobytes(), digest_size=8).digest())
+    return counting.row_keys(np.uint64(secret), len(codes))
+
+
 class Rows:
     """Each row's states. An explainer that keeps none has zero rows here."""
 
@@ -50,9 +56,7 @@ class Rows:
         self.board, self.min_group = board, min_group
         shape = (*codes.shape[:1], len(board.sizes))
         self.codes = checked_codes(codes, shape, board.sizes, "rows")
-        # Keys come from the rows themselves: the same on every build, unknown without the data.
-        secret = int.from_bytes(blake2b(self.codes.tobytes(), digest_size=8).digest())
-        self.keys = counting.row_keys(np.uint64(secret), len(codes))
+        self.keys = secret_keys(self.codes)
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -10,7 +10,7 @@ from prospex._types import OUTCOME, Array, Flags, Floats
 from prospex._variables import Variable
 
 # How many rows the network's answer is worth when matching rows update it.
-OUTCOME_WORTH = 30.0
+OUTCOME_WORTH = 50.0
 BAR_WORTH = 15.0
 
 # A state that is not selected gets this weight, not zero. It is far too small to change an
@@ -90,6 +90,20 @@ class Surrogate:
         shares, probability = self.network_outcome(allowed)
         (size,) = self.blend(shares, *self.count(verdicts))
         return shares[0], int(size), probability
+
+    def outcomes(self, codes: Array, clicked: Array) -> Floats:
+        """The outcome for many rows of states at once, each with some features clicked."""
+        board, is_clicked = self.rows.board, np.zeros(codes.shape, np.bool_)
+        np.put_along_axis(is_clicked, clicked, True, axis=1)
+        chosen = (board.starts[:-1] + codes)[:, board.owner] == np.arange(board.width)
+        allowed = np.ascontiguousarray(chosen | ~is_clicked[:, board.owner])
+        likelihoods = np.ones((len(codes), self.network.width))
+        likelihoods[:, self._places] = np.where(allowed, 1.0, _RULED_OUT)
+        shares = self.network.propagate(likelihoods, OUTCOME)[0][:, self._outcome].copy()
+        for case, features in enumerate(np.ascontiguousarray(clicked)):
+            verdicts = counting.match(self.rows.codes, board.starts, allowed[case], features)
+            self.blend(shares[case : case + 1], *self.count(verdicts))
+        return shares
 
     def forced_outcome(self, verdicts: Array, line: int | None) -> tuple[Floats, int]:
         """The outcome of the matching what-if rows with one state forced, or with none."""

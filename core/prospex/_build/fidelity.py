@@ -41,11 +41,7 @@ def measure(
     base = np.eye(surrogate.size)[every_label[len(held) :]].mean(axis=0)
     skills, every_answer = [], []
     for clicks in [*(count for count in _CLICKS if count < len(names)), len(names)]:
-        selections: list[Selection] = [
-            {names[feature]: (codes[feature],) for feature in order}
-            for codes, order in zip(held.codes[asked].tolist(), orders[:, :clicks].tolist(), strict=True)
-        ]
-        said = np.array([_outcome(surrogate, selection) for selection in selections])
+        said = surrogate.outcomes(held.codes[asked], orders[:, :clicks])
         every_answer.append(said)
         baseline = _log_loss(base, actual)
         varies = len(np.unique(labels[asked])) > 1

@@ -1,43 +1,44 @@
 """Probability tables for a given graph."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import prod
 
 import numpy as np
 
+from prospex._answers import counting
+from prospex._answers.rows import secret_keys
 from prospex._contracts import LearningJob
-from prospex._network.network import Network
 from prospex._types import Floats, Ints
 
 _BACKGROUND_ROWS = 4.0
 _FLOOR = 1e-9
 
 
-def fit_tables(job: LearningJob, parents: Mapping[str, Sequence[str]]) -> Network:
-    """Count the real rows, leaning on a simpler model wherever they are thin."""
-    data = dict(zip(job.states, job.real.with_outcome().T, strict=True))
-    tables = {}
-    for name in job.states:
-        family = (*parents[name], name)
-        shape = tuple(len(job.states[member]) for member in family)
-        codes = [data[member] for member in family]
-        counts = np.bincount(np.ravel_multi_index(codes, shape), minlength=prod(shape))
-        counts = counts.reshape(shape)
-        # A group too small to be counted in an answer must not be readable from a table.
-        counts = counts * (counts.sum(axis=-1, keepdims=True) >= job.min_group)
-        table = counts + _BACKGROUND_ROWS * _background(codes, shape) + _FLOOR
-        tables[name] = table / table.sum(axis=-1, keepdims=True)
-    return Network(job.states, parents, tables)
+def fit_table(job: LearningJob, name: str, parents: Sequence[str]) -> Floats:
+    """One node's table from the real rows, leaning on a simpler model wherever they are thin.
+
+    Counts get the same care as those in an answer: noise, and none for a group that is too small.
+    """
+    family = (*parents, name)
+    shape = tuple(len(job.states[member]) for member in family)
+    codes = [job.real.column(list(job.states).index(member)) for member in family]
+    cells = np.ravel_multi_index(codes, shape)
+    counts = np.bincount(cells, minlength=prod(shape)).reshape(-1, shape[-1])
+    keys = np.zeros(len(counts), np.uint64)
+    np.add.at(keys, cells // shape[-1], secret_keys(cells))
+    background = fit_table(job, name, []) if parents else np.ones(shape)
+    if len(parents) > 1 and len(np.unique(codes[-1])) > 1:
+        background = _additive(codes, shape)
+    table = np.broadcast_to(background + _FLOOR, shape).reshape(counts.shape).copy()
+    counting.blend(table, counts, keys, 1, job.min_group, _BACKGROUND_ROWS if parents else 0.1)
+    return table.reshape(shape)
 
 
-def _background(codes: list[Ints], shape: tuple[int, ...]) -> Floats:
+def _additive(codes: list[Ints], shape: tuple[int, ...]) -> Floats:
     """The child's distribution if each of its parents acted on its own."""
     *given, child = codes
-    margin = np.bincount(child, minlength=shape[-1]) / len(child)
-    seen = np.flatnonzero(margin)
-    if len(given) < 2 or len(seen) < 2:
-        return margin
+    seen = np.unique(child)
 
     from sklearn.linear_model import LogisticRegression
 

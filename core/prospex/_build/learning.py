@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from prospex._build.fitting import fit_tables
+from prospex._build.fitting import fit_table
 from prospex._contracts import Learner, LearningJob
 from prospex._errors import ProspexError, unknown
 from prospex._network.graph import parents_of, plan_inference
@@ -58,7 +58,9 @@ def learn(learner: Learner, job: LearningJob) -> Network:
         plan_inference({name: len(labels) for name, labels in states.items()}, parents)
     except ProspexError as error:
         raise ProspexError(f"The learner {learner.name!r} gave an unusable graph. {error}") from None
-    return result if isinstance(result, Network) else fit_tables(job, parents)
+    if isinstance(result, Network):
+        return result
+    return Network(states, parents, {name: fit_table(job, name, parents[name]) for name in states})
 
 
 def _check_arcs(job: LearningJob, parents: Mapping[str, Sequence[str]]) -> None:

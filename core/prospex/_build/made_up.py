@@ -1,12 +1,19 @@
-"""Plausible new rows, each mixed cell by cell from a real row and a near neighbour."""
+"""Plausible new rows for the model to label.
+
+Each is mixed cell by cell from a real row and two of its neighbours. A number is then swapped
+for one of a nearby rank, so every cell is still a value that the column really holds.
+"""
 
 import numpy as np
 import pandas as pd
 
 from prospex._build.table import Table
-from prospex._types import Array, Ints
+from prospex._types import Array, Floats, Ints
 
-_NEIGHBOURS = 7
+_NEIGHBOURS = 20
+_PARTNERS = 2
+_OWN_SHARE = 0.45
+_RANK_DRIFT = 0.05
 _BLOCK = 3_000  # neighbours are sought among this many rows, which keeps the time linear
 _LEVELS = 20
 
@@ -29,14 +36,24 @@ def _positions(table: Table, rows: Ints) -> Array:
 
 
 def _neighbours(table: Table, rows: Ints) -> Ints:
+    """Each row's nearest others, as places in `rows`."""
     count = min(_NEIGHBOURS, len(rows) - 1)
     found = []
-    for block in np.array_split(rows, -(-len(rows) // _BLOCK)):
-        points = _positions(table, block)
+    for block in np.array_split(np.arange(len(rows)), -(-len(rows) // _BLOCK)):
+        points = _positions(table, rows[block])
         distances = (points**2).sum(axis=1) - 2 * points @ points.T
         np.fill_diagonal(distances, np.inf)
         found.append(block[np.sort(np.argpartition(distances, count - 1)[:, :count])])
     return np.concatenate(found)
+
+
+def _drift(values: Floats, lenders: Ints, rng: np.random.Generator) -> Ints:
+    """For each lender, a row of about the same rank. One whose value is missing stays."""
+    order = np.lexsort([rng.random(len(values)), values])
+    known = int((~np.isnan(values)).sum())
+    ranks = order.argsort()[lenders]
+    moved = ranks + np.round(rng.normal(0, _RANK_DRIFT * known, len(ranks))).astype(int)
+    return order.take(np.where((ranks < known) & (moved >= 0) & (moved < known), moved, ranks))
 
 
 def made_up_rows(table: Table, among: Ints, anchors: int, count: int) -> Ints:
@@ -44,9 +61,14 @@ def made_up_rows(table: Table, among: Ints, anchors: int, count: int) -> Ints:
     if count <= 0:
         return table.recipe(among[:0])
     rng, neighbours = table.rng, _neighbours(table, among)
-    chosen = np.arange(count) % anchors
-    partners = neighbours[chosen, rng.integers(neighbours.shape[1], size=count)]
+    every, chosen = np.arange(count), np.arange(count) % anchors
+    partners = neighbours[chosen, rng.integers(neighbours.shape[1], size=(_PARTNERS, count))]
     recipe = table.recipe(among[chosen])
-    for column in range(len(table.columns)):
-        recipe[:, column] = np.where(rng.random(count) < 0.5, partners, recipe[:, column])
+    for index, column in enumerate(table.columns):
+        partner = partners[rng.integers(_PARTNERS, size=count), every]
+        lenders = np.where(rng.random(count) < _OWN_SHARE, chosen, partner)
+        values = column.values[among]
+        if column.kind != "category" and len(np.unique(values)) > 3:  # not a flag
+            lenders = _drift(values, lenders, rng)
+        recipe[:, index] = among[lenders]
     return recipe

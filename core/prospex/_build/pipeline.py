@@ -30,7 +30,7 @@ from prospex._types import OUTCOME, Array, Floats, Progress
 from prospex._variables import Variable
 from prospex.spec import Spec
 
-_QUESTIONS = {"quick": 100, "normal": 400, "thorough": 1500}
+_QUESTIONS = {"quick": 400, "normal": 800, "thorough": 3_000}
 
 
 def build_contents(

@@ -40,7 +40,7 @@ def typed_columns(texts: pd.DataFrame, spec: Spec, delimiter: str = ",") -> pd.D
 def _refuse_row_of_units(texts: pd.DataFrame) -> None:
     head = texts.head(30)
     numeric = head[1:].map(lambda cell: bool(re.fullmatch(r"[-+\d.,]*", cell))).all()
-    first = head.iloc[0][numeric & (head[1:] != "").any()] if len(head) > 2 else []
+    first: Any = head.iloc[0][numeric & (head[1:] != "").any()] if len(head) > 2 else []
     if (
         len(first) > 1
         and not any(re.search(r"^\W?\d", cell) for cell in first)

@@ -62,7 +62,9 @@ def _tree(data: pd.DataFrame, job: LearningJob, number: dict[str, int]) -> Any:
 
 def _learner(name: str, search: Search) -> Learner:
     def learn(job: LearningJob) -> list[Arc]:
-        every_column = pd.DataFrame(job.real.with_outcome()[:_MOST_ROWS], columns=list(job.states))
+        every_column = pd.DataFrame(
+            {name: job.real.column(index)[:_MOST_ROWS] for index, name in enumerate(job.states)}
+        )
         varying = every_column.loc[:, every_column.nunique() > 1]
         names = list(varying.columns)
         if len(names) < 2:

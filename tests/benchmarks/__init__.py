@@ -1,0 +1,1 @@
+"""Prospex beside its peers. Run `make bench`."""

@@ -1,0 +1,193 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import accuracy_score, mutual_info_score, precision_score, recall_score
+
+import prospex
+from prospex import OUTCOME, Not, ProspexError
+from tests import loans
+
+ROWS, TRUTH = loans.applicants(2500)
+EVIDENCE = [{}, {"Home": "rent"}, {"Home": Not("own"), "Age": [20, 70], "Record": "bad"}]
+
+
+def quick(model=None, rows=ROWS, truth=None, **settings):
+    return prospex.explain(model or loans.model(), rows, truth, **{**loans.SETTINGS, **settings})
+
+
+@pytest.mark.parametrize("evidence", EVIDENCE)
+def test_a_preview_equals_the_answer_after_that_click(loan_explainer, evidence):
+    preview = loan_explainer.preview(evidence)
+    assert len(preview) == sum(len(f.states) for f in loan_explainer.features.values())
+    for (feature, state), shares in preview.iterrows():
+        after = loan_explainer.query({**evidence, feature: state}).outcome
+        np.testing.assert_allclose(shares, after, atol=1e-9)
+
+
+def test_a_contribution_is_the_change_from_leaving_that_click_out(loan_explainer):
+    answer = loan_explainer.query(EVIDENCE[2])
+    for name, change in answer.contributions.items():
+        without = loan_explainer.query({k: v for k, v in EVIDENCE[2].items() if k != name})
+        np.testing.assert_allclose(change, answer.outcome - without.outcome, atol=1e-9)
+
+
+def test_next_questions_are_the_mutual_information_in_the_matching_rows(loan_explainer):
+    bits = loan_explainer.next_questions({"Home": "rent"})
+    group = ROWS[ROWS.Home == "rent"]
+    states, labels = loan_explainer.states(group), loans.model().predict(group)
+    assert set(bits.index) == set(ROWS) - {"Home"} and bits.is_monotonic_decreasing
+    for name, value in bits.items():
+        assert value == pytest.approx(mutual_info_score(states[name], labels) / np.log(2), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "change", [{"Record": "bad"}, {"Home": "own"}, {"Debt": 0}, {"Income": None}]
+)
+def test_what_if_is_the_real_models_answer(loan_explainer, change):
+    group = ROWS[ROWS.Home == "rent"]
+    changed = group.assign(**{k: np.nan if v is None else v for k, v in change.items()})
+    real = (loans.model().predict(changed) == "bad").mean()
+    assert loan_explainer.what_if({"Home": "rent"}, change)["bad"] == pytest.approx(real, abs=0.025)
+
+
+def test_what_if_differs_from_a_click_for_a_feature_that_the_model_ignores():
+    explainer = quick(loans.rule, model_inputs=["Home", "Age"])
+    poor, overall = {"Income": 5}, explainer.query({}).outcome["bad"]
+    assert explainer.query(poor).outcome["bad"] > overall + 0.15
+    assert explainer.what_if({}, poor)["bad"] == pytest.approx(overall, abs=0.02)
+
+
+def test_what_if_says_why_it_cannot_answer(loan_explainer):
+    few = {"Home": "parents", "Record": "bad", "Age": 20, "Region": "east"}
+    small_budget = quick(model_budget=16_000)
+    left_out = next(name for name in ROWS if name not in small_budget.card.forced)
+    for explainer, evidence, change, message in [
+        (loan_explainer, few, {"Debt": 0}, "Too few rows"),
+        (loan_explainer, {}, {"Debt": 0, "Age": 30}, "one feature to one value"),
+        (quick(list(loans.rule(ROWS))), {}, {"Debt": 0}, "recorded"),
+        (quick(keep_rows=False), {}, {"Debt": 0}, "keep_rows"),
+        (small_budget, {}, {left_out: ROWS[left_out][0]}, "model_budget"),
+    ]:
+        with pytest.raises(ProspexError, match=message):
+            explainer.what_if(evidence, change)
+
+
+@pytest.mark.parametrize("budget", [500, 2500, 4000, 30_000])
+def test_the_model_is_sent_no_more_rows_than_its_budget(budget):
+    sent = []
+    explainer = quick(lambda rows: sent.append(len(rows)) or loans.rule(rows), model_budget=budget)
+    assert sum(sent) == explainer.card.rows_sent <= budget
+    assert explainer.query({"Home": "rent", "Age": 20}).outcome["bad"] > 0.9
+    assert any("sample" in note for note in explainer.about.notes) == (budget < len(ROWS))
+
+
+def test_several_models_share_rows_and_states(tmp_path):
+    quick({"fitted": loans.model(), "rule": loans.rule}, truth=TRUTH).save(tmp_path / "two")
+    explainer = prospex.load(tmp_path / "two")
+    group = ROWS[(ROWS.Home == "own") & (ROWS.Record == "bad")]
+    evidence = {"Home": "own", "Record": "bad"}
+    both = explainer.compare(evidence).loc["bad"]
+    assert both["fitted"] == pytest.approx((loans.model().predict(group) == "bad").mean(), abs=0.03)
+    assert both["rule"] < 0.01
+    one, other = (explainer.using(name).query(evidence) for name in explainer.models)
+    assert one.rows == other.rows and one.truth.equals(other.truth)
+
+
+def test_a_regression_has_expected_values_for_model_and_truth():
+    explainer = quick(
+        lambda rows: rows.Age * 1.0, truth=ROWS.Age + 4.0, outcome_bins=[30, 40, 50, 60, 70]
+    )
+    answer, ages = explainer.query({"Home": "rent"}), ROWS.Age[ROWS.Home == "rent"]
+    assert answer.expected == pytest.approx(ages.mean(), abs=0.6)
+    assert answer.expected_truth == pytest.approx(ages.mean() + 4, abs=0.6)
+    naive = (ROWS.Age - ROWS.Age.median()).abs().mean()
+    assert explainer.scores.loc[0, ["model", "baseline"]].tolist() == pytest.approx(
+        [4, naive], abs=0.05
+    )
+
+
+def test_the_truth_follows_a_feature_that_the_model_misses_and_skips_rows_without_one():
+    truth = pd.Series(np.where(ROWS.Region == "east", "bad", "good")).mask(ROWS.index % 3 == 0)
+    explainer = quick(loans.rule, truth=truth)
+    few = {"Home": "parents", "Record": "bad", "Age": 20, "Debt": 0}
+    assert explainer.query({**few, "Region": "east"}).rows is None
+    assert explainer.query({**few, "Region": "east"}).truth["bad"] > 0.9
+    assert explainer.query({**few, "Region": "west"}).truth["bad"] < 0.1
+    assert quick(loans.rule).query({}).truth is None
+
+
+def test_scores_match_scikit_learn(loan_explainer):
+    said = loans.model().predict(ROWS)
+    scores = loan_explainer.scores.set_index(["measure", "state"])
+    assert scores.loc[("accuracy", ""), "baseline"] == pytest.approx(
+        (TRUTH == "good").mean(), abs=0.002
+    )
+    for key, real in {
+        ("accuracy", ""): accuracy_score(TRUTH, said),
+        ("precision", "bad"): precision_score(TRUTH, said, pos_label="bad"),
+        ("recall", "good"): recall_score(TRUTH, said, pos_label="good"),
+    }.items():
+        assert scores.loc[key, "model"] == pytest.approx(real, abs=0.006)
+
+
+def test_reported_fidelity_holds_on_fresh_rows(loan_explainer):
+    fresh, _ = loans.applicants(800, seed=9)
+    actual = loans.model().predict(fresh)
+    states = loan_explainer.states(fresh).to_dict("records")
+    said = [
+        loan_explainer.query(row).outcome[label] for row, label in zip(states, actual, strict=True)
+    ]
+    skill = 1 - np.log(said).mean() / np.log(loan_explainer.query({}).outcome[actual]).mean()
+    fidelity = loan_explainer.fidelity
+    assert list(fidelity.index) == [1, 2, 3, 5, 6]
+    assert fidelity.loc[6, "skill"] == pytest.approx(skill, abs=0.12)
+    bands = loan_explainer.calibration
+    assert np.average(abs(bands.said - bands.happened), weights=bands.answers) < 0.06
+
+
+def test_fidelity_is_not_flattered_by_memorised_rows():
+    coins = np.random.default_rng(0).choice(["a", "b"], 600)
+    explainer = quick(list(coins), ROWS[:600])
+    assert explainer.fidelity["skill"].max() < 0.05
+    assert "said little" in explainer.query({"Home": "parents"}).warnings[-1]
+
+
+def test_a_group_that_the_surrogate_gets_wrong_is_found_and_warned_of():
+    def unlinked(rows):
+        return np.where((rows.Home == "parents") & (rows.Record == "bad"), "bad", "good")
+
+    edges = [("Region", OUTCOME), ("Home", "Record")]
+    explainer = quick(
+        unlinked, learner="expert", edges=edges, questions=[], keep_rows=False, min_group=3
+    )
+    worst = explainer.weak_groups.iloc[0]
+    assert worst.beyond_chance and worst.clicks.get("Home") == ["parents"]
+    assert "followed the model poorly" in explainer.query(worst.clicks).warnings[-1]
+
+
+def test_intervals_cover_the_rate_among_other_rows():
+    others, _ = loans.applicants(30_000, seed=99)
+    flagged, rng, covered = loans.model().predict(others) == "bad", np.random.default_rng(0), []
+    for fit in range(10):
+        explainer = quick(rows=loans.applicants(1000, seed=10 + fit)[0])
+        states = explainer.states(others).astype("category")
+        for number in range(60):
+            clicks = states.iloc[number][rng.choice(states.columns, number % 3 + 1, replace=False)]
+            group = np.logical_and.reduce([states[name] == state for name, state in clicks.items()])
+            low, high = explainer.query(clicks).interval.loc["bad"]
+            covered.append(low <= flagged[group].mean() <= high)
+    assert 0.85 <= np.mean(covered) <= 0.96
+
+
+def test_made_up_rows_do_not_narrow_the_interval():
+    evidence = {"Home": "rent", "Age": 50}
+    widths = [
+        quick(rows=ROWS[:1000], **settings).query(evidence).interval.diff(axis=1).loc["bad", "high"]
+        for settings in ({"model_budget": 1000}, {"effort": "normal"})
+    ]
+    assert widths[1] == pytest.approx(widths[0], rel=0.05)
+
+
+def test_the_seed_decides_the_explainer():
+    answers = [quick(seed=seed).query(EVIDENCE[2]).to_dict() for seed in (1, 1, 2)]
+    assert answers[0] == answers[1] != answers[2]
