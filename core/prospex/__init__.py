@@ -9,6 +9,7 @@ __path__[:] = extend_path(__path__, __name__)
 
 if TYPE_CHECKING:
     from prospex._answers.answer import Answer
+    from prospex._answers.gaps import Gap
     from prospex._answers.what_if import WhatIf
     from prospex._build.api import build, explain
     from prospex._errors import ImpossibleEvidenceError, ProspexError
@@ -24,6 +25,7 @@ __all__ = [
     "OUTCOME",
     "Answer",
     "Explainer",
+    "Gap",
     "ImpossibleEvidenceError",
     "Network",
     "Not",
@@ -43,6 +45,7 @@ if not TYPE_CHECKING:
         "OUTCOME": "_types",
         "Answer": "_answers.answer",
         "Explainer": "_explainer",
+        "Gap": "_answers.gaps",
         "ImpossibleEvidenceError": "_errors",
         "Network": "_network.network",
         "Not": "_evidence",

@@ -11,6 +11,7 @@ import pandas as pd
 
 from prospex import _storage
 from prospex._answers.answer import Answer
+from prospex._answers.gaps import Gap, GapSearch
 from prospex._answers.reading import Reading
 from prospex._answers.what_if import WhatIf, what_if
 from prospex._contents import Contents
@@ -43,6 +44,7 @@ class Explainer:
         self.slices = contents.rows.board.slices
         """Where each feature's states lie in the flat arrays of `Answer.reading`."""
         self._siblings = {self.model: self}
+        self._gaps: dict[tuple[bool, str | None, int | None], list[Gap]] = {}
         self._indexes: dict[str, pd.Index[str]] = {}
 
     def query(self, evidence: Evidence | None = None) -> Answer:
@@ -119,6 +121,23 @@ class Explainer:
         return pd.DataFrame(
             {name: self.using(name).query(evidence).outcome for name in self.models}
         )
+
+    def gaps(
+        self, *, higher: bool = True, against: str | None = None, state: str | None = None
+    ) -> list[Gap]:
+        """Groups where the model predicts more, or less, than the truth or another model does.
+
+        For classes that means one `state` more often; for numbers, by default, a higher range.
+        """
+        other = self.using(against)._surrogate if against else self._contents.truth
+        if other is None or not self.keeps_rows:
+            raise ProspexError("Finding gaps needs kept rows, and the truth or another model.")
+        outcome = self.about.outcome
+        focus = None if outcome.kind == "number" else self.about.focus
+        focus = focus if state is None else outcome.state_of(state)
+        if (key := (higher, against, focus)) not in self._gaps:
+            self._gaps[key] = GapSearch(self._surrogate, other, focus).find(1 if higher else -1)
+        return self._gaps[key]
 
     @property
     def keeps_rows(self) -> bool:

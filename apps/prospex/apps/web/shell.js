@@ -17,7 +17,7 @@ export function render({model}) {
   const main = el("main.stack", {tabindex: "-1"}, el("nav", {"aria-label": "Views"}, tabs), notice, panels);
   const columns = el("div.columns", el("aside.stack", {"aria-label": "Answer"}, model.get_child("side")), main);
 
-  let restored = 0, asked = 0;
+  let restored = 0, asked = 0, view = "";
   function restore() {
     asked += 1;
     send("restore", location.hash);
@@ -39,6 +39,12 @@ export function render({model}) {
       tabs[index].setAttribute("aria-current", name === state.view && "page");
       panels[index].hidden = name !== state.view;
     });
+    if (view && view !== state.view && state.restored === restored) {
+      // A button inside a view may have switched tabs, and is now hidden.
+      if (!tabs.includes(main.getRootNode().activeElement)) main.focus({preventScroll: true});
+      if (main.getBoundingClientRect().top < 0) main.scrollIntoView();
+    }
+    view = state.view;
     if (!fixed.owns_address || state.restored < asked) return;
     if (location.hash.slice(1) !== state.fragment) {
       const address = location.pathname + location.search + (state.fragment && `#${state.fragment}`);

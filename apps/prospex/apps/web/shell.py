@@ -127,6 +127,8 @@ class Shell(JSComponent):
 
     def _refresh(self) -> None:
         visit = self._visit
+        if visit.view not in self._tab_names:  # a view asked for a tab that this site hides
+            visit.view = self._first_tab
         for slot in (*self.side, *self.tabs):
             slot.open_if_in_sight()
         self.state = json.dumps(

@@ -22,4 +22,6 @@ class _ViewPlugin:
 outcome = _ViewPlugin("outcome", "Outcome", "side", 10)
 selection = _ViewPlugin("selection", "Your choices", "side", 20)
 board = _ViewPlugin("board", "Explore", "tab", 10)
+gaps = _ViewPlugin("gaps", "Model against truth", "tab", 20)
+about = _ViewPlugin("about", "About", "tab", 90)
 network = _ViewPlugin("network", "Network", "tab", 30)

@@ -78,6 +78,11 @@ class Board(Drawing):
     _stylesheets: ClassVar = [BASE_CSS, _asset("board.css")]
 
 
+class Article(Drawing):
+    _esm = DOM_JS + _asset("article.js")
+    _stylesheets: ClassVar = [BASE_CSS, _asset("article.css")]
+
+
 class Graph(Drawing):
     figure = Child()
     _esm = DOM_JS + _asset("network.js")

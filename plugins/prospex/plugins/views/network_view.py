@@ -111,6 +111,7 @@ class _Figure:
             show_frame=False,
             show_legend=False,
             border=0,
+            backend_opts={"plot.output_backend": "canvas"},
             backend="bokeh",
         )
 

@@ -1,0 +1,101 @@
+"""Finds the groups, of one to three clicks, in which two sets of labels part most."""
+
+from dataclasses import dataclass
+from math import comb
+from statistics import NormalDist
+
+import numpy as np
+
+from prospex._answers import counting
+from prospex._answers.surrogate import Surrogate
+from prospex._evidence import Selection
+from prospex._types import Array, Floats
+
+_DEPTH = 3
+_BEAM = 10
+_SHOWN = 6
+_FEWEST_ROWS = 20
+_FALSE_ALARMS = 0.05
+_LOWER, _SAME, _HIGHER, _UNKNOWN = range(4)
+
+Group = frozenset[int]  # places on the board
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A group, and the shares of its rows in which the first labels are higher and lower."""
+
+    selection: Selection
+    higher: float
+    lower: float
+
+
+class GapSearch:
+    """A beam search on noisy counts. With a `focus` state, that state counts as higher than any."""
+
+    def __init__(self, first: Surrogate, second: Surrogate, focus: int | None) -> None:
+        self._rows, self._board = first.rows, first.rows.board
+        ours, theirs = first.labels.astype(int), second.labels.astype(int)
+        if focus is not None:
+            ours, theirs = (ours == focus).astype(int), (theirs == focus).astype(int)
+        known = second.labels != counting.UNKNOWN
+        self._labels = np.where(known, np.sign(ours - theirs) + _SAME, _UNKNOWN).astype(np.uint8)
+        self._first_cell = (
+            first.first_cell + second.first_cell // 64 + 2**33 + 8 * (1 + (focus or 0))
+        )
+
+    def _selection(self, group: Group) -> Selection:
+        board, names = self._board, list(self._board.features)
+        owners = {place: board.owner[place] for place in sorted(group)}
+        return {
+            names[owner]: (int(place - board.starts[owner]),) for place, owner in owners.items()
+        }
+
+    def _refinements(self, group: Group) -> tuple[Floats, Array]:
+        """For each further click, the shares of each kind of row, and the group's size."""
+        rows, selection = self._rows, self._selection(group)
+        verdicts = rows.match(selection, self._board.allowed(selection))
+        counts, keys = counting.count_states(
+            rows.codes, self._board.starts, verdicts, rows.keys, self._labels, 4
+        )
+        shares = np.ones(counts.shape)
+        sizes = counting.blend(shares, counts, keys, self._first_cell, rows.min_group, 0.2)
+        sizes[np.isin(self._board.owner, self._board.owner[list(group)])] = -1
+        known = shares[:, :_UNKNOWN].sum(axis=1)
+        return shares[:, :_UNKNOWN] / known[:, None], sizes * known
+
+    def find(self, direction: int) -> list[Gap]:
+        """Groups where the first labels are higher (1) or lower (-1) than chance explains."""
+        sure: dict[Group, tuple[float, Floats]] = {}
+        beam: list[Group] = [frozenset()]
+        for depth in range(1, min(_DEPTH, len(self._board.features)) + 1):
+            # The bar rises with the number of groups that could have been tried at this depth.
+            chance = _FALSE_ALARMS / (2 * _DEPTH * comb(self._board.width, depth))
+            bar = -NormalDist().inv_cdf(chance)
+            promise: dict[Group, float] = {}
+            for group in beam:
+                shares, sizes = self._refinements(group)
+                gaps = direction * (shares[:, _HIGHER] - shares[:, _LOWER])
+                sizes = np.maximum(sizes, 1)
+                doubts = np.sqrt((1 - shares[:, _SAME]) * sizes + 2 * counting.NOISE) / sizes
+                for place in np.flatnonzero(sizes >= _FEWEST_ROWS).tolist():
+                    promise[group | {place}] = gaps[place] - 2.5 * doubts[place]
+                    if (least := gaps[place] - bar * doubts[place]) > 0:
+                        sure[group | {place}] = least, shares[place]
+            beam = sorted(promise, key=lambda group: -promise[group])[:_BEAM]
+        shown: list[Group] = []
+        for group in sorted(sure, key=lambda group: -sure[group][0]):
+            # Near-copies of a group that is already listed would crowd out other findings.
+            repeats = sum(bool(group & other) for other in shown) >= 2
+            if not repeats and not any(other <= group or len(other & group) > 1 for other in shown):
+                shown.append(group)
+                if len(shown) == _SHOWN:
+                    break
+        return [
+            Gap(
+                self._selection(group),
+                float(sure[group][1][_HIGHER]),
+                float(sure[group][1][_LOWER]),
+            )
+            for group in shown
+        ]

@@ -1,0 +1,119 @@
+"""About: the data, how good the model is, how well this tool follows it, and what was left out."""
+
+from typing import Any
+
+from prospex import Explainer, Visit
+from prospex.plugins.views._component import Article
+from prospex.wording import amount, percent
+
+Section = dict[str, Any]
+
+
+def render(visit: Visit) -> Article:
+    """The view for one visitor."""
+    parts = (_data, _scores, _fidelity, _set_aside, _privacy)
+    return Article(visit, lambda: [found for part in parts if (found := part(visit.explainer))], {})
+
+
+def _data(explainer: Explainer) -> Section:
+    about = explainer.about
+    rows = f"The numbers come from running the model on {about.rows:,} {about.noun}."
+    return {
+        "title": "The data",
+        "text": [text for text in (about.description, rows, about.credit) if text],
+        "items": [*about.caveats, *about.notes],
+    }
+
+
+def _scores(explainer: Explainer) -> Section:
+    card, outcome = explainer.card, explainer.about.outcome
+    section: Section = {"title": f"How good is the model? ({card.label})", "charts": []}
+    if not card.scores:
+        return section | {"text": ["The true outcomes were not given, so this is not known."]}
+    naive = "Always the middle value" if outcome.kind == "number" else "Always the commonest answer"
+    for score in card.scores:
+        if score.model is None:
+            continue
+        title = {
+            "mean absolute error": "How far off it is, on average (less is better)",
+            "accuracy": "How often it is right",
+            "precision": f"When it says “{score.state}”, how often that is true",
+            "recall": f"When “{score.state}” is true, how often it says so",
+        }[score.measure]
+        values = {"The model": score.model, naive: score.baseline}
+        known = {label: value for label, value in values.items() if value is not None}
+        scale = (max(known.values()) or 1) if outcome.kind == "number" else 1
+        bars = [
+            (
+                label,
+                value / scale,
+                amount(value, outcome.unit) if outcome.kind == "number" else percent(value),
+                label != "The model",
+            )
+            for label, value in known.items()
+        ]
+        section["charts"].append((title, bars))
+    return section | {"text": ["The model is shown beside a guess that needs no model."]}
+
+
+def _fidelity(explainer: Explainer) -> Section:
+    fidelity, noun = explainer.card.fidelity, explainer.about.noun
+    title = "How well does this tool follow the model?"
+    if not fidelity.by_clicks:
+        return {"title": title, "text": [f"There were too few {noun} to test this. Take care."]}
+
+    def known(clicks: int) -> str:
+        return "Everything known" if clicks == len(explainer.features) else f"{clicks} known"
+
+    steps = fidelity.by_clicks
+    skills = [
+        (known(step.clicks), max(step.skill, 0), percent(max(step.skill, 0)), False)
+        for step in steps
+        if step.skill is not None
+    ]
+    charts = {
+        "How much of the doubt about the model’s answer it removes": skills,
+        "How often its likeliest answer is the model’s": [
+            (known(step.clicks), step.agreement, percent(step.agreement), False) for step in steps
+        ],
+        "When it gave a chance, how often the model did give that answer": [
+            (f"Said {percent(band.said)}", band.happened, percent(band.happened), False)
+            for band in fidelity.calibration
+        ],
+    }
+    weak = [
+        f"It was {group.gap * 100:.0f} points off for {explainer.describe(group.clicks)}."
+        for group in fidelity.weak_groups
+        if group.beyond_chance
+    ]
+    text = (
+        f"This tool learnt to imitate the model, and was tested on {fidelity.rows:,} {noun} that "
+        "it had not seen. With few things known, much stays open, so no tool could reach 100%."
+    )
+    return {
+        "title": title,
+        "text": [text],
+        "charts": [(caption, bars) for caption, bars in charts.items() if bars],
+        "items": weak or ["In no group that was tested was it further off than chance explains."],
+    }
+
+
+def _set_aside(explainer: Explainer) -> Section | None:
+    items = [f"{name}: {reason}." for name, reason in explainer.about.set_aside.items()]
+    items += [
+        f"{explainer.features[name].label}: it is shown, but the model is never told it."
+        for name in explainer.card.unused
+    ]
+    return {"title": "Columns set aside", "items": items} if items else None
+
+
+def _privacy(explainer: Explainer) -> Section:
+    least = explainer.about.min_group
+    text = (
+        f"Only totals are shown. Groups of fewer than {least} are never counted, and every count "
+        "is blurred by up to two either way, so that no one person can be picked out."
+    )
+    return {
+        "title": "Privacy",
+        "text": [text if least > 1 else "The data is public, so counts are exact."],
+    }

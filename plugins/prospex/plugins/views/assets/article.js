@@ -1,0 +1,24 @@
+// Draws a page of sections. Each has a title and any of: text, bars, items and groups.
+function bars(rows) {
+  return el("div.bars", rows.map(([label, value, text, muted]) => el("div.line",
+    el("span", label),
+    el("span.track", el(muted ? "span.bar.muted" : "span.bar", {style: {width: share(value)}})),
+    el("b", text))));
+}
+
+export function render({model}) {
+  const root = el("div.stack");
+  const group = (found) => el("li.group.stack",
+    el("h3", found.title), el("p.soft", found.text), bars(found.bars),
+    el("button.button", {
+      "aria-label": `Explore ${found.title}`,
+      onclick: () => model.send_msg(["explore", found.evidence]),
+    }, "Explore this group"));
+  follow(model, (sections) => root.replaceChildren(...sections.map((section) => el("section.card.stack",
+    el("h2", section.title),
+    (section.text ?? []).map((text) => el("p", text)),
+    (section.charts ?? []).map(([title, rows]) => el("div.chart", el("h3.soft", title), bars(rows))),
+    section.items?.length > 0 && el("ul.items", section.items.map((text) => el("li", text))),
+    section.groups?.length > 0 && el("ul.plain.groups", section.groups.map(group))))));
+  return root;
+}

@@ -1,0 +1,100 @@
+"""Model against truth: the groups where the model is furthest off, and where models disagree."""
+
+from typing import Any
+
+from prospex import Explainer, Gap, Visit
+from prospex.plugins.views._component import Article
+from prospex.wording import Gauge, matching, percent
+
+
+def render(visit: Visit) -> Article:
+    """The view for one visitor."""
+
+    def explore(evidence: list[tuple[str, list[str]]]) -> None:
+        visit.select(dict(evidence))
+        visit.open("board")
+
+    return Article(visit, lambda: _sections(visit.explainer, visit.focus), {"explore": explore})
+
+
+def _sections(explainer: Explainer, focus: int | None) -> list[dict[str, Any]]:
+    if not explainer.keeps_rows:
+        text = "Finding such groups needs each row’s values, and this explainer keeps none."
+        return [{"title": "Model against truth", "text": [text]}]
+    gauge, noun = Gauge(explainer, focus), explainer.about.noun
+    nothing = "No group stands out by more than chance would explain."
+    sections: list[dict[str, Any]] = []
+    if explainer.overall.truth is None:
+        text = "The true outcomes were not given, so the model cannot be checked against them."
+        sections.append({"title": "Model against truth", "text": [text]})
+    else:
+        text = (
+            f"Groups of {noun} for whom the model is furthest from what really happened. Many "
+            "groups were tried, so only gaps too large to be chance are listed."
+        )
+        everyone = _bars(explainer, None, {}, gauge)
+        caption = "Average, for everyone" if gauge.is_mean else f"“{gauge.name}”, for everyone"
+        sections.append(
+            {"title": "Model against truth", "text": [text], "charts": [(caption, everyone)]}
+        )
+        words = ("too high", "too low") if gauge.is_mean else ("too often", "too seldom")
+        for direction, word in zip((1, -1), words, strict=True):
+            groups = _groups(explainer, None, gauge, direction)
+            title = (
+                f"Where it predicts {word}"
+                if gauge.is_mean
+                else f"Where it predicts “{gauge.name}” {word}"
+            )
+            sections.append({"title": title, "groups": groups, "text": [] if groups else [nothing]})
+    for other in (explainer.using(name) for name in explainer.models if name != explainer.model):
+        groups = [
+            g for direction in (1, -1) for g in _groups(explainer, other, gauge, direction)[:3]
+        ]
+        title = f"Where {explainer.card.label} and {other.card.label} disagree"
+        sections.append({"title": title, "groups": groups, "text": [] if groups else [nothing]})
+    return sections
+
+
+def _bars(
+    explainer: Explainer, other: Explainer | None, selection: Any, gauge: Gauge
+) -> list[tuple[str, float, str, bool]]:
+    reading = explainer.answer(selection).reading
+    ours = float(reading.outcome @ gauge.weights)
+    if other is None:
+        assert reading.truth is not None
+        labels, theirs = ("Model", "Truth"), float(reading.truth @ gauge.truth_weights)
+    else:
+        weights = Gauge(other).weights if gauge.is_mean else gauge.weights
+        labels = (explainer.card.label, other.card.label)
+        theirs = float(other.answer(selection).reading.outcome @ weights)
+    low = min(0.0, ours, theirs)
+    scale = (max(0.0, ours, theirs) - low or 1.0) if gauge.is_mean else 1.0
+    return [
+        (label, (value - low) / scale, gauge.text(value), label == labels[1])
+        for label, value in zip(labels, (ours, theirs), strict=True)
+    ]
+
+
+def _groups(
+    explainer: Explainer, other: Explainer | None, gauge: Gauge, direction: int
+) -> list[dict[str, Any]]:
+    def card(gap: Gap) -> dict[str, Any]:
+        text = f"{matching(explainer.answer(gap.selection))}."
+        if gauge.is_mean:
+            text += (
+                f" A higher range for {percent(gap.higher)}, a lower one for {percent(gap.lower)}."
+            )
+        return {
+            "title": explainer.describe(gap.selection),
+            "text": text,
+            "bars": _bars(explainer, other, gap.selection, gauge),
+            "evidence": list(explainer.labels(gap.selection).items()),
+        }
+
+    state = None if gauge.is_mean else gauge.name
+    cards = map(
+        card,
+        explainer.gaps(higher=direction > 0, against=other.model if other else None, state=state),
+    )
+    # A few extreme rows can turn an average the other way, which would contradict the heading.
+    return [found for found in cards if direction * (found["bars"][0][1] - found["bars"][1][1]) > 0]
