@@ -13,7 +13,8 @@ from tests import loans
 @pytest.fixture(scope="session")
 def loan_explainer():
     rows, truth = loans.applicants(2500)
-    return prospex.explain(loans.model(), rows, truth, **loans.SETTINGS)
+    models = {"logistic": loans.model(), "rule": loans.rule}
+    return prospex.explain(models, rows, truth, **loans.SETTINGS)
 
 
 @pytest.fixture(scope="session")

@@ -30,3 +30,8 @@ class App:
         expect(self.outcome).to_contain_text(sentence(answer))
         figure = gauge.text(answer.outcome.to_numpy() @ gauge.weights)
         expect(self.outcome.locator(".figure")).to_have_text(figure)
+
+    def download(self, button):
+        with self.page.expect_download() as found:
+            self.button(button).click()
+        return found.value.path().read_text(encoding="utf-8-sig")

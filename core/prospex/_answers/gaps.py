@@ -87,7 +87,8 @@ class GapSearch:
         for group in sorted(sure, key=lambda group: -sure[group][0]):
             # Near-copies of a group that is already listed would crowd out other findings.
             repeats = sum(bool(group & other) for other in shown) >= 2
-            if not repeats and not any(other <= group or len(other & group) > 1 for other in shown):
+            shared = (len(other & group) >= min(len(other), len(group), 2) for other in shown)
+            if not repeats and not any(shared):
                 shown.append(group)
                 if len(shown) == _SHOWN:
                     break

@@ -4,6 +4,7 @@ import json
 import logging
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -154,7 +155,8 @@ class Shell(JSComponent):
             "model": visit.use_model,
             "compare": visit.compare_models,
         }
-        with pn.io.hold():
+        # Panel drops whatever is held before the page has loaded, which is when a link is read.
+        with pn.io.hold() if pn.state.loaded else nullcontext():
             try:
                 actions[name](argument)
             except ProspexError as error:

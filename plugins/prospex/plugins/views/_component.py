@@ -5,12 +5,13 @@ They are all declared here, as a browser learns of component classes when its pa
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, ClassVar
 
 import param
 from panel.custom import JSComponent
-from panel.io import hold
+from panel.io import hold, state
 from panel.viewable import Child
 
 from prospex import ProspexError, Visit
@@ -30,12 +31,12 @@ class Drawing(JSComponent):
     def __init__(
         self,
         visit: Visit,
-        state: Callable[[], Any],
+        draw: Callable[[], Any],
         actions: Mapping[str, Callable[..., Any]],
         fixed: Any = None,
         **params: Any,
     ) -> None:
-        self._visit, self._state, self._actions = visit, state, actions
+        self._visit, self._state, self._actions = visit, draw, actions
         super().__init__(  # type: ignore[no-untyped-call]
             fixed=json.dumps(fixed),
             state=self._state_text(),
@@ -54,7 +55,7 @@ class Drawing(JSComponent):
     def _handle_msg(self, data: Any) -> None:
         # A message arrives at once, whereas Panel holds a changed parameter back for 50 ms.
         name, *arguments = data
-        with hold():
+        with hold() if state.loaded else nullcontext():  # sooner, Panel would drop the changes
             try:
                 reply = self._actions[name](*arguments)
             except ProspexError as error:

@@ -16,7 +16,7 @@ from prospex.plugins.views._graph_layout import (
     NODE_HEIGHT,
     NODE_WIDTH,
     arc_strengths,
-    curve,
+    arrow,
     lay_out,
 )
 from prospex.plugins.views._themes import by_importance, theme_colours, theme_title
@@ -119,9 +119,9 @@ class _Figure:
         corners, paths = self._layout.corners, []
         for (parent, child), strength in self._strengths.items():
             if strength >= data:
-                xs, ys = curve(corners[parent], corners[child]).T
                 faint = not self._nodes[parent].states and child != OUTCOME
-                width, alpha = 0.6 + 5 * strength, 0.22 if faint else 0.8
+                xs, ys = arrow(corners[parent], corners[child], hidden=faint).T
+                width, alpha = 0.6 + 4 * strength, 0.35 if faint else 0.9
                 paths.append({"x": xs, "y": ys, "width": width, "alpha": alpha})
         return hv.Contours(paths, vdims=["width", "alpha"]).opts(
             color="#53616e",

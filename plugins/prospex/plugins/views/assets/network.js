@@ -6,7 +6,7 @@ export function render({model}) {
   });
   const shown = el("span.soft", {role: "status"}), arcs = el("div");
   const hidden = el("p.soft", "A grey node is hidden: it is not a column of the data. It sorts cases into " +
-    "kinds that look alike and that the model treats alike. Its faint arrows show which features tell those kinds apart.");
+    "kinds that look alike and that the model treats alike. The faint arrows, short ones too, come from it.");
 
   // The drawing takes only a pointer, so the same choice is offered as controls.
   const values = el("select");
@@ -24,6 +24,11 @@ export function render({model}) {
     arcs.replaceChildren(table(["From", "To", "Strength, 0 to 1"], state.arcs));
   });
 
+  // On a narrow screen the drawing scrolls, and its top is in the middle.
+  const figure = el("div.figure", {tabindex: "0", role: "group", "aria-label": "Drawing of the network"},
+    el("div", model.get_child("figure")));
+  new ResizeObserver(() => figure.scrollTo((figure.scrollWidth - figure.clientWidth) / 2, 0)).observe(figure.firstChild);
+
   return el("div.card.stack",
     el("h2", "How the features hang together"),
     el("p", el("b", "Arrows are not causes."), " They only show which things tell you about each other; a thicker " +
@@ -31,7 +36,7 @@ export function render({model}) {
     hidden,
     el("div.row", el("label.row", "Hide weak arrows", slider), shown),
     el("div.row.soft", fixed.themes.map(([title, colour]) => el("span", el("i", {style: {background: colour}}), title))),
-    el("div.figure", {tabindex: "0", role: "group", "aria-label": "Drawing of the network"}, model.get_child("figure")),
+    figure,
     el("div.row", el("label.row", "Feature", features), el("label.row", "Value", values),
       el("button.button", {onclick: toggle}, "Choose or clear")),
     el("details", el("summary", "The arrows as a table"), arcs));

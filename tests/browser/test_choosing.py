@@ -1,0 +1,161 @@
+"""Every way to make, change and compare a selection, checked against the Python API."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from prospex import Not
+from prospex.wording import matching, percent
+
+
+def points(difference):
+    if abs(difference) < 0.005:
+        return "0"
+    return f"{'+' if difference > 0 else '−'}{abs(difference) * 100:.0f}"
+
+
+@pytest.fixture
+def app(visit, loan_site):
+    return visit(loan_site)
+
+
+def test_the_outcome_has_the_truth_the_interval_and_the_count(app, loan_explainer):
+    app.value("Record", "bad").click()
+    answer = loan_explainer.query({"Record": "bad"})
+    app.shows(answer)
+    low, high = answer.interval.loc["bad"]
+    facts = [loan_explainer.query({}).outcome["bad"], answer.truth["bad"]]
+    expected = [*map(percent, facts), f"{percent(low)}–{percent(high)}"]
+    expect(app.outcome.get_by_role("definition")).to_have_text(expected)
+    expect(app.outcome).to_contain_text(f"about {answer.rows} applicants")
+    assert not re.search("marginal|evidence|Bayes", app.page.locator(".page").inner_text(), re.I)
+
+
+def test_each_value_says_what_a_click_on_it_would_do(app, loan_explainer):
+    app.value("Home", "rent").click()
+    now = loan_explainer.query({"Home": "rent"})
+    app.shows(now)
+    after = loan_explainer.preview({"Home": "rent"})["bad"]
+    for name in ("Record", "Income"):
+        moves = [points(share - now.outcome["bad"]) for share in after[name]]
+        arrows = [{"+": "▲ ", "−": "▼ "}.get(move[0], "") + move for move in moves]
+        expect(app.card(name).locator(".move")).to_have_text(arrows)
+    both = loan_explainer.query({"Home": ["rent", "own"]}).outcome["bad"]
+    expect(app.value("Home", "own")).to_contain_text(points(both - now.outcome["bad"]))
+    questions = loan_explainer.next_questions({"Home": "rent"})
+    expect(app.card(questions.index[0]).get_by_text("Ask next")).to_be_visible()
+    expect(app.card(questions.index[-1]).get_by_text("Ask next")).to_be_hidden()
+
+
+def test_several_values_not_this_and_a_typed_number(app, loan_explainer):
+    app.value("Home", "rent").click()
+    app.value("Home", "parents").click()
+    app.card("Region").get_by_role("button", name="Not north").click()
+    app.card("Age").get_by_role("textbox").fill("34")
+    app.page.keyboard.press("Enter")
+    evidence = {"Home": ["rent", "parents"], "Region": Not("north"), "Age": 34}
+    app.shows(loan_explainer.query(evidence))
+    app.card("Age").get_by_role("textbox").fill("old")
+    app.page.keyboard.press("Enter")
+    expect(app.card("Age").get_by_role("alert")).to_contain_text("Type a number")
+    app.card("Age").get_by_role("textbox").fill("250")
+    app.page.keyboard.press("Enter")
+    expect(app.outcome).to_contain_text("Age of 250 is outside the data")
+
+
+def test_chips_give_each_clicks_part_and_can_be_undone(app, loan_explainer):
+    app.value("Home", "rent").click()
+    app.value("Record", "bad").click()
+    both, home, record = (
+        loan_explainer.query(evidence)
+        for evidence in ({"Home": "rent", "Record": "bad"}, {"Home": "rent"}, {"Record": "bad"})
+    )
+    parts = [points(both.outcome["bad"] - without.outcome["bad"]) for without in (record, home)]
+    expect(app.choices.locator(".chip b")).to_have_text(parts)
+    for button, answer in [
+        ("Undo", home),
+        ("Redo", both),
+        ("Remove Home: rent", record),
+        ("Reset", loan_explainer.query({})),
+        ("Undo", record),
+    ]:
+        app.button(button).click()
+        app.shows(answer)
+
+
+def test_a_small_group_is_said_to_be_small(visit, loan_site, loan_explainer):
+    app = visit(f"{loan_site}/#Home=parents&Record=bad&Region=north&Age=25&Income=missing")
+    expect(app.outcome).to_contain_text("fewer than 11 cases")
+    expect(app.outcome.get_by_text("Hardly any applicants match")).to_be_visible()
+    app.page.get_by_label("If this were changed").check()
+    expect(app.page.get_by_text("Too few rows match for a what-if")).to_be_visible()
+
+
+def test_what_if_is_a_question_of_its_own(app, loan_explainer):
+    app.value("Home", "rent").click()
+    app.page.get_by_label("If this were changed").check()
+    changed = loan_explainer.what_if({"Home": "rent"}, {"Record": "bad"})["bad"]
+    line = app.card("Record").get_by_role("listitem").filter(has_text="if bad")
+    expect(line.locator(".share")).to_have_text(percent(changed))
+    expect(app.page.get_by_text("The real model was run again")).to_be_visible()
+    expect(app.page.locator("button[aria-pressed]:visible")).to_have_count(0)
+    app.shows(loan_explainer.query({"Home": "rent"}))
+
+
+def test_a_pinned_selection_is_compared_with_another(app, loan_explainer):
+    app.value("Home", "rent").click()
+    app.button("Pin").click()
+    app.button("Reset").click()
+    app.value("Home", "own").click()
+    rent, own = (loan_explainer.query({"Home": home}) for home in ("rent", "own"))
+    row = app.outcome.get_by_role("row", name=re.compile("^bad"))
+    expect(row.get_by_role("cell")).to_have_text([percent(a.outcome["bad"]) for a in (rent, own)])
+    expect(app.outcome).to_contain_text(matching(rent))
+
+
+def test_switching_model_keeps_the_selection_and_both_can_be_seen(app, loan_explainer):
+    app.value("Home", "rent").click()
+    app.page.get_by_role("combobox", name="Model").select_option("rule")
+    app.shows(loan_explainer.using("rule").query({"Home": "rent"}))
+    app.page.get_by_label("Side by side").check()
+    shares = loan_explainer.compare({"Home": "rent"}).loc["bad"]
+    row = app.outcome.get_by_role("row", name=re.compile("^bad"))
+    expect(row.get_by_role("cell")).to_have_text([percent(share) for share in shares])
+    app.page.reload()
+    app.shows(loan_explainer.using("rule").query({"Home": "rent"}))
+
+
+def test_a_guided_question_is_one_click(app, loan_explainer):
+    app.button("What of young renters?").click()
+    app.shows(loan_explainer.query({"Age": 25, "Home": "rent"}))
+
+
+def test_search_narrows_the_cards(app):
+    app.page.get_by_role("searchbox").fill("pare")
+    expect(app.page.locator(".cards .card:visible")).to_have_count(1)
+    expect(app.card("Home")).to_be_visible()
+
+
+def test_reload_back_and_a_pasted_link(app, visit, loan_explainer):
+    first, second = {"Home": "rent"}, {"Home": "rent", "Age": "under 30"}
+    app.value("Home", "rent").click()
+    expect(app.page).to_have_url(re.compile("/#Home=rent$"))
+    app.value("Age", "under 30").click()
+    expect(app.page).to_have_url(re.compile(r"/#Home=rent&Age=under\+30$"))
+    visit(app.page.url).shows(loan_explainer.query(second))
+    for move, evidence in [
+        (app.page.reload, second),
+        (app.page.go_back, first),
+        (app.page.go_back, {}),
+        (app.page.go_forward, first),
+    ]:
+        move()
+        app.shows(loan_explainer.query(evidence))
+
+
+def test_a_link_with_a_bad_value_names_the_values_and_still_opens(visit, loan_site, loan_explainer):
+    app = visit(f"{loan_site}/#Home=boat&Record=bad&Hair=red")
+    app.shows(loan_explainer.query({"Record": "bad"}))
+    notice = app.page.get_by_role("alert").first
+    expect(notice).to_contain_text(re.compile("'Home' has no value 'boat'.*'rent'.*'Hair'"))

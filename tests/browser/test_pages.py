@@ -1,0 +1,107 @@
+"""The other tabs, the downloads, and who can use the page."""
+
+import csv
+import io
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from prospex.wording import percent
+from tests.running import PROSPEX, run
+
+TABS = {
+    "Explore": "Bars show how common",
+    "Model against truth": "only gaps too large to be chance",
+    "Network": "Arrows are not causes.",
+    "About": "How well does this tool follow the model?",
+}
+
+
+def serious_findings(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (fault["id"], fault["nodes"][0]["html"])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("width", [1360, 360])
+def test_every_tab_fits_and_has_no_serious_accessibility_fault(visit, loan_site, width):
+    app = visit(f"{loan_site}/#Home=rent", width=width, height=740)
+    app.button("Pin").click()
+    for tab, words in TABS.items():
+        app.button(tab).click()
+        expect(app.page.get_by_text(words)).to_be_visible()
+        assert serious_findings(app.page) == [] and fits(app.page)
+    app.button("Explore").click()
+    app.page.get_by_label("If this were changed").check()
+    expect(app.page.get_by_text("The real model was run again")).to_be_visible()
+    assert serious_findings(app.page) == []
+    app.card("Region").scroll_into_view_if_needed()
+    expect(app.outcome.locator(".figure")).to_be_in_viewport()
+
+
+def test_it_works_by_keyboard_alone(visit, loan_site, loan_explainer):
+    app = visit(loan_site)
+    app.shows(loan_explainer.query({}))
+
+    def tab_to(control, key):
+        for _ in range(150):
+            if control.evaluate("node => node.matches(':focus')"):
+                return
+            app.page.keyboard.press(key)
+        pytest.fail("the keyboard never got there")
+
+    tab_to(app.value("Record", "bad"), "Tab")
+    app.page.keyboard.press("Space")
+    app.shows(loan_explainer.query({"Record": "bad"}))
+    expect(app.value("Record", "bad")).to_be_focused()
+    tab_to(app.button("Undo"), "Shift+Tab")
+    app.page.keyboard.press("Enter")
+    app.shows(loan_explainer.query({}))
+
+
+def test_a_gap_leads_to_the_board(visit, loan_site, loan_explainer):
+    app = visit(f"{loan_site}/#@view=gaps")
+    answer = loan_explainer.answer(loan_explainer.gaps(higher=False)[0].selection)
+    title = loan_explainer.describe(answer.reading.selection)
+    section = app.page.locator("section", has_text="“bad” too seldom").last
+    group = section.get_by_role("listitem").first
+    expect(group.get_by_role("heading")).to_have_text(title)
+    shares = [percent(answer.outcome["bad"]), percent(answer.truth["bad"])]
+    expect(group.locator("b")).to_have_text(shares)
+    expect(app.page.get_by_text("Where Logistic and Rule disagree")).to_be_visible()
+    group.get_by_role("button").click()
+    app.shows(answer)
+    expect(app.card("Home")).to_be_visible()
+
+
+def test_about_has_the_scores_and_the_fidelity(visit, loan_site, loan_explainer):
+    page = visit(f"{loan_site}/#@view=about").page
+    accuracy = loan_explainer.scores.iloc[0]
+    expect(page.locator(".chart", has_text="How often it is right").locator("b")).to_have_text(
+        [percent(accuracy["model"]), percent(accuracy["baseline"])]
+    )
+    skills = [percent(max(skill, 0)) for skill in loan_explainer.fidelity["skill"]]
+    expect(page.locator(".chart", has_text="doubt").locator("b")).to_have_text(skills)
+
+
+def test_downloads_hold_the_answer_in_view(visit, loan_site, loan_explainer, loan_file, tmp_path):
+    app, answer = visit(f"{loan_site}/#Home=rent"), loan_explainer.query({"Home": "rent"})
+    app.shows(answer)
+    rows = csv.DictReader(io.StringIO(app.download("CSV")))
+    shares = {row["value"]: float(row["share"]) for row in rows if row["part"] == "outcome"}
+    assert shares == pytest.approx(answer.outcome.to_dict(), abs=1e-4)
+
+    report = tmp_path / "page.html"
+    run(PROSPEX, "report", loan_file, "Home=rent", "-o", report)
+    assert app.download("Printable page") == report.read_text()
+    page = visit(report.as_uri(), width=360).page
+    expect(page.get_by_role("row", name="bad").first).to_contain_text(percent(shares["bad"]))
+    assert fits(page) and page.locator("script, link, img").count() == 0
