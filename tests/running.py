@@ -7,7 +7,9 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 ROOT = Path(__file__).parent.parent
 PROSPEX = str(Path(sys.executable).with_name("prospex"))
@@ -73,3 +75,13 @@ def fresh_environment(folder):
         if "prospex" not in entry.name and entry.name != "__pycache__":
             (theirs / entry.name).symlink_to(entry)
     return python
+
+
+@contextmanager
+def answering(handler):
+    """A small server on this machine, for the length of a `with` block."""
+    handler.log_message = lambda *_: None
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

@@ -10,20 +10,24 @@ __path__[:] = extend_path(__path__, __name__)
 if TYPE_CHECKING:
     from prospex._answers.answer import Answer
     from prospex._answers.gaps import Gap
+    from prospex._answers.surrogate import Estimate
     from prospex._answers.what_if import WhatIf
     from prospex._build.api import build, explain
+    from prospex._checking.specs import check
     from prospex._errors import ImpossibleEvidenceError, ProspexError
     from prospex._evidence import Not
     from prospex._explainer import Explainer, load
     from prospex._network.network import Network
     from prospex._tables import read_table
-    from prospex._types import OUTCOME
+    from prospex._types import AVERAGE, OUTCOME
     from prospex._variables import Variable
     from prospex._visit import Visit
 
 __all__ = [
+    "AVERAGE",
     "OUTCOME",
     "Answer",
+    "Estimate",
     "Explainer",
     "Gap",
     "ImpossibleEvidenceError",
@@ -34,6 +38,7 @@ __all__ = [
     "Visit",
     "WhatIf",
     "build",
+    "check",
     "explain",
     "load",
     "read_table",
@@ -42,8 +47,10 @@ __all__ = [
 if not TYPE_CHECKING:
     # Each name is imported on first use, so that `prospex --help` waits for none of them.
     _HOMES = {
+        "AVERAGE": "_types",
         "OUTCOME": "_types",
         "Answer": "_answers.answer",
+        "Estimate": "_answers.surrogate",
         "Explainer": "_explainer",
         "Gap": "_answers.gaps",
         "ImpossibleEvidenceError": "_errors",
@@ -54,6 +61,7 @@ if not TYPE_CHECKING:
         "Visit": "_visit",
         "WhatIf": "_answers.what_if",
         "build": "_build.api",
+        "check": "_checking.specs",
         "explain": "_build.api",
         "load": "_explainer",
         "read_table": "_tables",

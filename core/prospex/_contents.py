@@ -26,12 +26,13 @@ class Contents:
     ) -> None:
         self.about = about
         self.rows = Rows(Board(about.features), codes, about.min_group)
+        amounts = [about.truth_amounts, *(card.amounts for card in about.models.values())]
         self.targets = {
-            number: Surrogate(
-                number, network, about.outcome, self.rows, labels[number], forced.get(number)
-            )
-            for number, network in networks.items()
+            n: Surrogate(n, network, about.outcome, self.rows, labels[n], forced.get(n), amounts[n])
+            for n, network in networks.items()
         }
+        if 0 in networks and bool(amounts[0]) != bool(amounts[1]):
+            raise ProspexError("The truth does not fit the explainer's outcome.")
         self.truth = self.targets.get(0)
         self.models = {name: self.targets[number] for number, name in enumerate(about.models, 1)}
         features = self.rows.board.features

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from prospex._types import OUTCOME, Arc, Floats, Ints
+from prospex._errors import blaming
+from prospex._frames import as_frame
+from prospex._types import OUTCOME, Arc, Floats, Ints, Progress, silently
 from prospex.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from prospex._visit import Visit
 
 Effort = Literal["quick", "normal", "thorough"]
+Place = Literal["tab", "side", "top"]
 
 
 @dataclass(frozen=True)
@@ -161,7 +165,8 @@ class View:
     name: str
     title: str
     render: Callable[["Visit"], Any]
-    place: Literal["tab", "side"] = "tab"
+    place: Place = "tab"
+    """A tab of its own, or always in view: at the side, or on top of the tabs."""
     order: int = 100
 
 
@@ -171,4 +176,12 @@ class DomainPack:
 
     name: str
     spec: Path
-    load: Callable[[], pd.DataFrame]
+    load: Callable[..., Any]
+    """Gives a DataFrame. If it has a parameter named `progress`, it is handed one to call."""
+
+    def table(self, progress: Progress | None = None) -> pd.DataFrame:
+        """The loader's table, or an error that names the pack."""
+        with blaming(f"The loader of the domain {self.name!r}"):
+            if "progress" in signature(self.load).parameters:
+                return as_frame(self.load(progress=progress or silently))
+            return as_frame(self.load())

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, model_validator
 
+from prospex._types import AVERAGE
 from prospex._variables import Variable
 
 Clicks = dict[str, tuple[int, ...]]
@@ -60,13 +61,20 @@ class Score(Record):
     baseline: FiniteFloat | None
 
 
+class Amounts(Record):
+    """A numeric outcome's mean in each range, and in the narrower bands that rows are kept as."""
+
+    means: list[FiniteFloat]
+    bands: list[tuple[NonNegativeInt, FiniteFloat]] = Field(min_length=1, max_length=250)
+    """Each band's range and mean."""
+
+
 class ModelCard(Record):
     """What was found out about one model."""
 
     label: str
     importance: list[Share]
-    means: list[FiniteFloat] | None = None
-    """For a numeric outcome, the mean prediction in each range."""
+    amounts: Amounts | None = None
     fidelity: Fidelity
     scores: list[Score] = []
     rows_sent: int = 0
@@ -83,6 +91,9 @@ class GuidedQuestion(Record):
     text: str
     clicks: Clicks
     model: str | None = None
+    focus: int | None = None
+    side_by_side: bool = False
+    finding: str = ""
 
 
 class Description(Record):
@@ -97,9 +108,10 @@ class Description(Record):
     set_aside: dict[str, str] = {}
     features: list[Variable] = Field(min_length=1)
     outcome: Variable
-    focus: int = Field(ge=0)
+    focus: int
+    """The outcome state that sentences speak of, or `AVERAGE`."""
     models: dict[str, ModelCard] = Field(min_length=1)
-    truth_means: list[FiniteFloat] | None = None
+    truth_amounts: Amounts | None = None
     questions: list[GuidedQuestion] = []
     min_group: int = Field(ge=1, lt=2**31)
     rows: int = Field(ge=1, lt=2**31)
@@ -113,12 +125,15 @@ class Description(Record):
         outcomes, cards = len(self.outcome.states), self.models.values()
         selections = [question.clicks for question in self.questions]
         selections += [group.clicks for card in cards for group in card.fidelity.weak_groups]
-        every_means = [self.truth_means, *(card.means for card in cards)]
+        numeric = self.outcome.kind == "number"
+        amounts = [a for a in (self.truth_amounts, *(card.amounts for card in cards)) if a]
+        foci = [self.focus, *(q.focus for q in self.questions if q.focus is not None)]
         checks = {
             "feature names": len(sizes) == len(self.features) and self.outcome.name not in sizes,
-            "focus": self.focus < outcomes,
+            "focus": all(focus in range(AVERAGE if numeric else 0, outcomes) for focus in foci),
             "importances": all(len(card.importance) == len(sizes) for card in cards),
-            "means": all(means is None or len(means) == outcomes for means in every_means),
+            "means": all(bool(card.amounts) == numeric for card in cards)
+            and all(len(a.means) == outcomes > max(a.bands)[0] for a in amounts),
             "what-if features": all(name in sizes for card in cards for name in card.forced),
             "questions": all(q.model in (None, *self.models) for q in self.questions),
             "case names": self.case_names is None or len(self.case_names) == self.rows,

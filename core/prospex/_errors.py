@@ -1,6 +1,7 @@
 """The errors a user can cause, and the wording they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -10,6 +11,12 @@ class ProspexError(Exception):
 
 class ImpossibleEvidenceError(ProspexError):
     """The evidence has probability zero in the network."""
+
+
+def refuse(faults: list[str]) -> None:
+    """Raise one error for all the faults, if there are any."""
+    if faults:
+        raise ProspexError("\n".join(faults))
 
 
 def listing(names: Iterable[object], most: int = 15) -> str:
@@ -32,3 +39,14 @@ def unknown(what: str, name: object, known: Iterable[str]) -> ProspexError:
     return ProspexError(
         f"There is no {what} {name!r}.{suggestion(name, choices)} Choose from: {listing(choices)}."
     )
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Turn a failure in someone else's code into an error that names them."""
+    try:
+        yield
+    except ProspexError:
+        raise
+    except Exception as error:
+        raise ProspexError(f"{culprit} failed: {type(error).__name__}: {error}") from error

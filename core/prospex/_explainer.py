@@ -78,7 +78,7 @@ class Explainer:
 
     def preview(self, evidence: Evidence | None = None) -> pd.DataFrame:
         """The outcome if each state were clicked next, in place of any click on its feature."""
-        previews = self.query(evidence).reading.previews
+        previews = self.query(evidence).reading.previews.shares
         return pd.DataFrame(previews, self._every_state, self._index(OUTCOME))
 
     def next_questions(self, evidence: Evidence | None = None) -> "pd.Series[float]":
@@ -97,7 +97,7 @@ class Explainer:
         label = self.features[name].states[state]
         if label not in changed:
             raise ProspexError(f"No row has {name!r} = {label!r}, so there is no value to try.")
-        return self.series(OUTCOME, changed[label])
+        return self.series(OUTCOME, changed[label].shares)
 
     def changes(self, answer: Answer, feature: str) -> WhatIf:
         """Every what-if on one feature for an answer's cases, beside the same cases unchanged."""

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure never leaves half of it."""
+"""Where files are kept, and writing one so that a failure never leaves half of it."""
 
 import os
 import tempfile
@@ -7,7 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from platformdirs import user_cache_path
+
 from prospex._errors import ProspexError
+
+
+def cache_folder(name: str) -> Path:
+    """A folder in Prospex's cache, which `PROSPEX_CACHE` moves. It may not exist yet."""
+    return Path(os.environ.get("PROSPEX_CACHE") or user_cache_path("prospex")) / name
 
 
 @contextmanager

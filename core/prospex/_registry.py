@@ -135,14 +135,3 @@ class Registry:
 def registry() -> Registry:
     """This process's plugins, found on first use."""
     return Registry().discover()
-
-
-@contextmanager
-def blaming(culprit: str) -> Iterator[None]:
-    """Turn a failure in someone else's code into an error that names them."""
-    try:
-        yield
-    except ProspexError:
-        raise
-    except Exception as error:
-        raise ProspexError(f"{culprit} failed: {type(error).__name__}: {error}") from error

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -30,6 +31,28 @@ class Settings(BaseModel):
         except ValidationError as error:
             faults = dict.fromkeys(_describe(cls, fault) for fault in error.errors())
             raise ProspexError(f"In {source}:" + "".join(f"\n- {f}" for f in faults)) from None
+
+    @classmethod
+    def salvage(cls, values: Mapping[str, Any], folder: Path) -> tuple[Self | None, list[str]]:
+        """The settings without their faulty keys, so that checks can go on, and those faults."""
+        values, faults = deepcopy(values), list[str]()
+        while True:
+            try:
+                return cls.model_validate(values, context={"folder": folder}), faults
+            except ValidationError as error:
+                faults = faults or list(dict.fromkeys(_describe(cls, f) for f in error.errors()))
+                if not _remove(values, error.errors()[0]["loc"]):
+                    return None, faults
+
+
+def _remove(values: Any, path: tuple[Any, ...]) -> bool:
+    """Delete the deepest entry on a path that exists."""
+    places = range(len(values)) if isinstance(values, list) else values
+    if not path or not isinstance(values, dict | list) or path[0] not in places:
+        return False
+    if not _remove(values[path[0]], path[1:]):
+        del values[path[0]]
+    return True
 
 
 def _tables_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 OUTCOME: Final = "@outcome"
+AVERAGE: Final = -1  # in place of an outcome state: a numeric outcome's mean
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -16,3 +17,7 @@ Arc = tuple[str, str]
 
 # Called with what is being done and the share of the whole job that is finished.
 Progress = Callable[[str, float], None]
+
+
+def silently(step: str, done: float) -> None:
+    """The progress report that nobody hears."""

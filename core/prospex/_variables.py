@@ -29,6 +29,8 @@ class Variable(BaseModel):
     states: tuple[str, ...]
     edges: tuple[FiniteFloat, ...] = ()
     """Between the ranges of a number or date; a value on an edge goes up."""
+    ranges: tuple[str, ...] = ()
+    """The ranges in numbers, where the states have names such as "worst"."""
     span: tuple[FiniteFloat, FiniteFloat] | None = None
     """Round bounds that hold the data, to flag a typed value outside it."""
     levels: dict[str, int] = {}

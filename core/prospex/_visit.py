@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from prospex._answers.answer import Answer
+from prospex._description import GuidedQuestion
 from prospex._errors import ProspexError
 from prospex._evidence import Evidence, Selection, select
 from prospex._explainer import Explainer
+from prospex._types import AVERAGE
 
 _HISTORY = 100
 
@@ -19,6 +21,7 @@ Watcher = Callable[[], None]
 class _Step:
     selection: Selection = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    question: GuidedQuestion | None = None
 
 
 class Visit:
@@ -33,8 +36,8 @@ class Visit:
         """Whether the other models' answers are shown too."""
         self.view = ""
         """The name of the tab in view."""
-        self.focus: int | None = None
-        """The outcome state that the visitor chose to follow, if not the explainer's own."""
+        self.focus = explainer.about.focus
+        """The outcome state that the visitor follows, or `AVERAGE`."""
         self.notice = ""
         """Why the last request could not be met, or what it had to leave out."""
         self._step = _Step()
@@ -47,6 +50,12 @@ class Visit:
     def selection(self) -> Selection:
         """The chosen state numbers of each clicked feature, in the order of the clicks."""
         return self._step.selection
+
+    @property
+    def question(self) -> GuidedQuestion | None:
+        """The guided question that the answer in view replies to."""
+        asked = self._step.question
+        return asked if asked and asked.model in (None, self.explainer.model) else None
 
     @property
     def can_undo(self) -> bool:
@@ -71,9 +80,10 @@ class Visit:
         finally:
             self._wrap = before
 
-    def follow(self, state: int | None) -> None:
-        """Speak of another outcome state."""
-        if state is not None and state not in range(len(self.explainer.about.outcome.states)):
+    def follow(self, state: int) -> None:
+        """Speak of another outcome state, or of a numeric outcome's average."""
+        outcome = self.explainer.about.outcome
+        if state not in range(AVERAGE if outcome.kind == "number" else 0, len(outcome.states)):
             raise ProspexError(f"The outcome has no state numbered {state}.")
         self.focus = state
         self._announce()
@@ -137,7 +147,9 @@ class Visit:
         """Follow one of the guided questions."""
         question = self.explainer.about.questions[number]
         self.explainer = self.explainer.using(question.model or self.explainer.model)
-        self._go(_Step(dict(question.clicks)))
+        self.focus = self.explainer.about.focus if question.focus is None else question.focus
+        self.side_by_side = question.side_by_side
+        self._go(_Step(dict(question.clicks), question=question))
 
     def restore(self, evidence: Evidence, model: str | None = None) -> None:
         """Select as much of some evidence as fits this explainer, and say what did not."""

@@ -11,12 +11,15 @@ from prospex._contracts import (
     LearningJob,
     Model,
     NumberColumn,
+    Place,
     Sample,
     View,
 )
+from prospex._errors import blaming
+from prospex._files import cache_folder, replacing
 from prospex._hookspecs import hookimpl
 from prospex._jit import kernel
-from prospex._registry import KINDS, Plugin, Registry, blaming, registry
+from prospex._registry import KINDS, Plugin, Registry, registry
 from prospex._types import Arc, Array, Flags, Floats, Ints, Progress
 
 __all__ = [
@@ -34,15 +37,18 @@ __all__ = [
     "LearningJob",
     "Model",
     "NumberColumn",
+    "Place",
     "Plugin",
     "Progress",
     "Registry",
     "Sample",
     "View",
     "blaming",
+    "cache_folder",
     "fit_table",
     "hookimpl",
     "kernel",
     "open_model",
     "registry",
+    "replacing",
 ]

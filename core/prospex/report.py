@@ -111,9 +111,8 @@ def answer_page(answer: Answer, focus: int | None = None) -> str:
         ),
     )
     choices = [
-        f"{explainer.describe({name: states})}: "
-        f"{gauge.change(answer.contributions[name] @ gauge.weights)} {gauge.change_unit}"
-        for name, states in reading.selection.items()
+        f"{explainer.describe({name: reading.selection[name]})}: {change} {gauge.change_unit}"
+        for name, change in gauge.contributions(answer).items()
     ]
     features = [
         _table(

@@ -1,11 +1,14 @@
 """The one schema of an explainer: a TOML file, a domain pack and `explain()` all use it."""
 
+from functools import reduce
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, FiniteFloat, field_validator, model_validator
 
+from prospex._errors import ProspexError, unknown
 from prospex._settings import Settings, read_toml
 
 __all__ = [
@@ -74,7 +77,7 @@ class OutcomeSpec(Settings):
     )
     focus: str | None = Field(
         default=None,
-        description="The state that the app speaks of. Default: the rarer class, or the top.",
+        description="The state that the app speaks of. Default: the rarer class, or the average.",
     )
 
 
@@ -87,14 +90,53 @@ class ModelSpec(Settings):
     train: Literal["linear", "boosted"] | None = Field(
         default=None, description="Train a model of this kind on the training rows."
     )
+    log_inputs: list[str] = Field(
+        default=[], description="With `train`: skewed columns that it takes on a log scale."
+    )
+    url: str | None = Field(
+        default=None,
+        pattern="^https?://",
+        description="A model server's address, ending in /invocations (MLflow) or /infer (V2).",
+    )
+    token_env: str | None = Field(
+        default=None, description="With `url`: the environment variable that holds a bearer token."
+    )
+    batch_size: int = Field(default=2_000, ge=1, description="With `url`: rows in one request.")
+    timeout: float = Field(default=60, gt=0, description="With `url`: seconds to wait for a reply.")
+    retries: int = Field(
+        default=3, ge=0, le=10, description="With `url`: how often a failed request is repeated."
+    )
+    one_tensor: bool = Field(
+        default=False,
+        description="With a V2 `url`: send one matrix, and not a tensor for each column.",
+    )
+    inputs: list[str] | None = Field(
+        default=None, min_length=1, description="This model's own `model_inputs`."
+    )
+    classes: list[Level] | None = Field(
+        default=None,
+        min_length=2,
+        description="Its classes in order, for a model that gives probabilities or class numbers.",
+    )
+    threshold: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        description="Predict the `positive` class when its probability is at least this.",
+    )
+    positive: Level | None = Field(
+        default=None, description="The class that `threshold` is for. Default: the second of two."
+    )
     adapter: str | None = Field(
         default=None, description="An adapter's name. Default: the one that fits."
     )
 
     @model_validator(mode="after")
     def _one_source(self) -> "ModelSpec":
-        if sum(source is not None for source in (self.file, self.column, self.train)) > 1:
-            raise ValueError("give only one of `file`, `column` and `train`")
+        if sum(source is not None for source in (self.file, self.url, self.column, self.train)) > 1:
+            raise ValueError("give only one of `file`, `url`, `column` and `train`")
+        if self.positive is not None and self.threshold is None:
+            raise ValueError("`positive` goes with a `threshold`")
         return self
 
 
@@ -116,8 +158,20 @@ class DataSpec(Settings):
     missing: list[str] = Field(
         default=[], description='Texts that mean "no value" in every column, such as "NA".'
     )
+    ignore: list[str] = Field(
+        default=[], description="Columns that are neither shown nor sent to a model."
+    )
+    known_before: list[str] = Field(
+        default=[],
+        description="Columns that `check` must not flag, as they are known before the outcome.",
+    )
+    train_until: dict[str, FiniteFloat] = Field(
+        default={},
+        max_length=1,
+        description="Train `train` models on the rows up to a value: { year = 2015 }.",
+    )
     train_share: float = Field(
-        default=0.5, gt=0, lt=1, description="The share of rows set apart to train `train` models."
+        default=0.5, gt=0, lt=1, description="Otherwise, the share of rows set apart to train them."
     )
 
 
@@ -131,6 +185,9 @@ class Question(Settings):
     model: str | None = Field(
         default=None, description="The model to ask. Default: the one in view."
     )
+    focus: str | None = Field(default=None, description="The outcome state to speak of.")
+    side_by_side: bool = Field(default=False, description="Show every model's answer.")
+    finding: str = Field(default="", description="What to notice, shown with the answer.")
 
 
 class Spec(Settings):
@@ -223,14 +280,30 @@ class Spec(Settings):
         return self.columns.get(name) or ColumnSpec()
 
 
-def read_spec(path: Path) -> dict[str, Spec]:
+def read_spec(path: str | PathLike[str]) -> dict[str, Spec]:
     """A TOML spec's explainers by task name; one without `[tasks]` has a single task, ""."""
-    shared = read_toml(path)
-    tasks = shared.pop("tasks", None) or {"": {}}
+    path = Path(path)
     return {
-        name: Spec.parse(_merged(shared, own), f"{path}{name and f', task {name}'}", path.parent)
-        for name, own in tasks.items()
+        name: Spec.parse(values, f"{path}{name and f', task {name}'}", path.parent)
+        for name, values in task_settings(path).items()
     }
+
+
+def task_settings(path: Path) -> dict[str, dict[str, Any]]:
+    """Each task's keys: the shared ones, then those of the presets that it names, then its own."""
+    shared = read_toml(path)
+    tasks, presets = shared.pop("tasks", None) or {"": {}}, shared.pop("presets", {})
+    for key, tables in (("tasks", tasks), ("presets", presets)):
+        if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
+            raise ProspexError(f"In {path}: write each of the {key} as a table, [{key}.NAME].")
+    found = {}
+    for name, own in tasks.items():
+        used = own.pop("presets", [])
+        used = [str(preset) for preset in (used if isinstance(used, list) else [used])]
+        if stray := [preset for preset in used if preset not in presets]:
+            raise ProspexError(f"In {path}, task {name}: {unknown('preset', stray[0], presets)}")
+        found[name] = reduce(_merged, [*(presets[preset] for preset in used), own], shared)
+    return found
 
 
 def _merged(shared: Any, own: Any) -> Any:

@@ -1,13 +1,15 @@
 """Answers in plain words, the same in the app, the report, a notebook and a terminal."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
+
+from prospex._types import AVERAGE
 
 if TYPE_CHECKING:
     from prospex._answers.answer import Answer
+    from prospex._answers.surrogate import Estimate
     from prospex._explainer import Explainer
 
 _MOST_CLICKS_SAID = 4
@@ -56,15 +58,21 @@ class Gauge:
     """The one number that stands for an outcome: a state's share, or a numeric outcome's mean."""
 
     def __init__(self, explainer: "Explainer", focus: int | None = None) -> None:
-        about, means = explainer.about, explainer.card.means
-        self.is_mean = focus is None and means is not None
+        about, amounts = explainer.about, explainer.card.amounts
         self.focus = about.focus if focus is None else focus
-        self.unit = about.outcome.unit
+        self.is_mean, self.unit = self.focus == AVERAGE, about.outcome.unit
         self.name = "average" if self.is_mean else about.outcome.states[self.focus]
-        one_state = np.eye(len(about.outcome.states))[self.focus]
-        self.weights = np.array(means) if self.is_mean else one_state
-        self.truth_weights = np.array(about.truth_means or means) if self.is_mean else one_state
-        self.span = float(np.ptp(self.weights)) or 1.0
+        ends = amounts.means if amounts and self.is_mean else [0.0, 1.0]
+        self.lowest, self.span = min(ends), max(ends) - min(ends) or 1.0
+
+    def read(self, estimate: "Estimate") -> Any:
+        """The number for one group, or an array for several."""
+        return estimate.mean if self.is_mean else estimate.shares.T[self.focus]
+
+    def contributions(self, answer: "Answer") -> dict[str, str]:
+        """What each click adds, given the others."""
+        now = self.read(answer.reading.estimate)
+        return {name: self.change(now - self.read(e)) for name, e in answer.without_each.items()}
 
     def text(self, value: float) -> str:
         """A value, short enough for a label."""
@@ -87,7 +95,7 @@ def sentence(answer: "Answer", focus: int | None = None) -> str:
     """The answer in one sentence, against the answer for everyone."""
     explainer, selection = answer.explainer, answer.reading.selection
     noun, gauge = explainer.about.noun, Gauge(explainer, focus)
-    now, usual = (float(a.reading.outcome @ gauge.weights) for a in (answer, explainer.overall))
+    now, usual = (gauge.read(a.reading.estimate) for a in (answer, explainer.overall))
     if gauge.is_mean:
         said, overall = f"{amount(now, gauge.unit)} on average", amount(usual, gauge.unit)
     else:

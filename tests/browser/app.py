@@ -28,10 +28,15 @@ class App:
         gauge = Gauge(answer.explainer)
         expect(self.outcome).to_be_visible()
         expect(self.outcome).to_contain_text(sentence(answer))
-        figure = gauge.text(answer.outcome.to_numpy() @ gauge.weights)
+        figure = gauge.text(answer.expected if gauge.is_mean else answer.outcome.iloc[gauge.focus])
         expect(self.outcome.locator(".figure")).to_have_text(figure)
 
     def download(self, button):
         with self.page.expect_download() as found:
             self.button(button).click()
         return found.value.path().read_text(encoding="utf-8-sig")
+
+    def compared(self, state):
+        """The cells of one outcome in a table that compares answers."""
+        header = self.page.get_by_role("rowheader", name=state, exact=True)
+        return self.page.get_by_role("row").filter(has=header).get_by_role("cell")

@@ -109,9 +109,9 @@ def test_a_pinned_selection_is_compared_with_another(app, loan_explainer):
     app.button("Reset").click()
     app.value("Home", "own").click()
     rent, own = (loan_explainer.query({"Home": home}) for home in ("rent", "own"))
-    row = app.outcome.get_by_role("row", name=re.compile("^bad"))
-    expect(row.get_by_role("cell")).to_have_text([percent(a.outcome["bad"]) for a in (rent, own)])
-    expect(app.outcome).to_contain_text(matching(rent))
+    shares = [rent.outcome, own.outcome, rent.truth, own.truth]
+    expect(app.compared("bad")).to_have_text([percent(found["bad"]) for found in shares])
+    expect(app.page.get_by_text(f"Pinned: Home “rent”. {matching(rent)}")).to_be_visible()
 
 
 def test_switching_model_keeps_the_selection_and_both_can_be_seen(app, loan_explainer):
@@ -120,15 +120,20 @@ def test_switching_model_keeps_the_selection_and_both_can_be_seen(app, loan_expl
     app.shows(loan_explainer.using("rule").query({"Home": "rent"}))
     app.page.get_by_label("Side by side").check()
     shares = loan_explainer.compare({"Home": "rent"}).loc["bad"]
-    row = app.outcome.get_by_role("row", name=re.compile("^bad"))
-    expect(row.get_by_role("cell")).to_have_text([percent(share) for share in shares])
+    truth = loan_explainer.query({"Home": "rent"}).truth["bad"]
+    expect(app.compared("bad")).to_have_text([percent(share) for share in (*shares, truth)])
     app.page.reload()
     app.shows(loan_explainer.using("rule").query({"Home": "rent"}))
 
 
 def test_a_guided_question_is_one_click(app, loan_explainer):
     app.button("What of young renters?").click()
-    app.shows(loan_explainer.query({"Age": 25, "Home": "rent"}))
+    before, after = loan_explainer.query({}), loan_explainer.query({"Age": 25, "Home": "rent"})
+    app.shows(after)
+    shares = [before.outcome, before.truth, after.outcome, after.truth]
+    expect(app.compared("bad")).to_have_text([percent(found["bad"]) for found in shares])
+    app.value("Record", "bad").click()
+    expect(app.compared("bad")).to_have_count(0)
 
 
 def test_search_narrows_the_cards(app):

@@ -26,9 +26,9 @@ def test_a_preview_equals_the_answer_after_that_click(loan_explainer, evidence):
 
 def test_a_contribution_is_the_change_from_leaving_that_click_out(loan_explainer):
     answer = loan_explainer.query(EVIDENCE[2])
-    for name, change in answer.contributions.items():
+    for name, estimate in answer.without_each.items():
         without = loan_explainer.query({k: v for k, v in EVIDENCE[2].items() if k != name})
-        np.testing.assert_allclose(change, answer.outcome - without.outcome, atol=1e-9)
+        np.testing.assert_allclose(estimate.shares, without.outcome, atol=1e-9)
 
 
 def test_next_questions_are_the_mutual_information_in_the_matching_rows(loan_explainer):
@@ -104,6 +104,21 @@ def test_a_regression_has_expected_values_for_model_and_truth():
     assert explainer.scores.loc[0, ["model", "baseline"]].tolist() == pytest.approx(
         [4, naive], abs=0.05
     )
+
+
+def test_a_groups_mean_is_its_own_and_not_that_of_its_range():
+    def skewed(rows):
+        return np.exp(rows.Age / 10)
+
+    explainer = quick(skewed, columns={"Age": {"bins": [30, 60, 74]}})
+    oldest = skewed(ROWS[ROWS.Age >= 74]).mean()
+    assert oldest > 1.3 * explainer.card.amounts.means[-1]
+    answer = explainer.query({"Age": 75})
+    assert answer.expected == pytest.approx(oldest, rel=0.04)
+    place = explainer.slices["Age"].stop - 1
+    assert explainer.overall.reading.previews.mean[place] == pytest.approx(answer.expected)
+    changed = explainer.changes(explainer.overall, "Age").changed["74 or more"]
+    assert changed.mean == pytest.approx(oldest, rel=0.04)
 
 
 def test_the_truth_follows_a_feature_that_the_model_misses_and_skips_rows_without_one():

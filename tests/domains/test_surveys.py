@@ -1,34 +1,9 @@
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import mean_absolute_error, roc_auc_score
 
-import prospex
-from prospex.plugin import Adapter, DomainPack, hookimpl, registry
-from prospex.spec import read_spec
-
-
-def build_and_keep_models(domain, task):
-    """The explainer, and each of its fitted models' inputs and truth on the validation rows."""
-    models = []
-    stock = registry().get(Adapter, "scikit-learn")
-
-    def adapt(estimator, spec):
-        models.append(estimator)
-        return stock.adapt(estimator, spec)
-
-    class Spy:
-        @hookimpl
-        def prospex_adapters(self):
-            return [Adapter("spy", stock.applies, adapt, priority=100)]
-
-    pack = registry().get(DomainPack, domain)
-    spec = read_spec(pack.spec)[task].model_copy(update={"effort": "quick"})
-    table = pack.load()
-    with registry().using(Spy()):
-        explainer = prospex.build(spec, table)
-    from prospex._build.api import _training_rows
-
-    held = table[~_training_rows(table, table[spec.data.truth], spec)]
-    return explainer, models, held.dropna(subset=spec.data.truth)
+from prospex.plugin import DomainPack, registry
+from prospex.testing import check_domain
+from tests.domains.packs import models_of, task_of
 
 
 def test_the_survey_is_cleaned_and_keeps_incomplete_rows():
@@ -42,11 +17,34 @@ def test_the_survey_is_cleaned_and_keeps_incomplete_rows():
     assert not table.isin(["Don't Know", "Refused"]).any().any()
 
 
-def test_both_diabetes_models_reach_their_auc_without_a_giveaway():
-    explainer, models, held = build_and_keep_models("health", "diabetes")
-    assert explainer.models == ["logistic", "boosted"]
-    assert 18 <= len(explainer.features) <= 24
-    assert all(feature.theme for feature in explainer.features.values())
-    for model in models:
-        chance = model.predict_proba(held[model.feature_names_in_])[:, 1]
-        assert roc_auc_score(held["diabetes"] == "yes", chance) == pytest.approx(0.83, abs=0.025)
+@pytest.mark.parametrize(
+    ("domain", "task", "auc"), [("health", "diabetes", 0.83), ("social_care", "daily-living", 0.89)]
+)
+def test_the_classifiers_reach_their_auc_and_no_more(domain, task, auc):
+    models, rows, truth = models_of(domain, task)
+    assert len(models) == 2 and 18 <= rows.shape[1] <= 24
+    for model in models.values():
+        found = roc_auc_score(truth == "yes", model.predict_proba(rows)[:, 1])
+        assert found == pytest.approx(auc, abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("domain", "task", "error", "constant"),
+    [("health", "blood-pressure", 12.8, 15.5), ("social_care", "depression", 2.6, 3.2)],
+)
+def test_the_regressors_beat_a_constant(domain, task, error, constant):
+    models, rows, truth = models_of(domain, task)
+    assert (truth - truth.mean()).abs().mean() == pytest.approx(constant, rel=0.05)
+    for model in models.values():
+        assert mean_absolute_error(truth, model.predict(rows)) == pytest.approx(error, rel=0.05)
+
+
+def test_social_care_is_about_people_of_forty_and_over():
+    spec, table = task_of("social_care", "depression")
+    assert table["age"].min() == 40 and table["phq9"].dropna().between(0, 27).all()
+    assert {name for names in spec.themes.values() for name in names} == set(table) - {"phq9"}
+
+
+@pytest.mark.parametrize("domain", ["health", "social_care"])
+def test_the_packs_keep_their_contract(domain):
+    check_domain(registry().get(DomainPack, domain))

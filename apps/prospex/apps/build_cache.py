@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
-from platformdirs import user_cache_path
 
 import prospex
 from prospex import Explainer, ProspexError
-from prospex.plugin import Progress, registry
+from prospex.plugin import Progress, cache_folder, registry
 from prospex.spec import Spec
 
 log = logging.getLogger("prospex")
@@ -40,7 +39,7 @@ def cached_build(
     spec: Spec, table: pd.DataFrame | None, progress: Progress, *, trust: bool
 ) -> Explainer:
     """The explainer of a spec, from the cache if nothing that it rests on has changed."""
-    folder = Path(os.environ.get("PROSPEX_CACHE") or user_cache_path("prospex")) / "explainers"
+    folder = cache_folder("explainers")
     owner = hashlib.sha256(repr(spec).encode()).hexdigest()[:20]
     digest = hashlib.sha256()
     for ingredient in _ingredients(spec, table):

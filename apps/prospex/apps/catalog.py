@@ -13,7 +13,7 @@ import pandas as pd
 import prospex
 from prospex import Explainer, ProspexError
 from prospex.apps.build_cache import cached_build
-from prospex.plugin import DomainPack, Progress, blaming, registry
+from prospex.plugin import DomainPack, Progress, registry
 from prospex.spec import Spec, read_spec
 
 log = logging.getLogger("prospex")
@@ -90,12 +90,11 @@ class Source:
     tasks: dict[str, Spec]
     pack: DomainPack | None = None
 
-    def table(self, spec: Spec) -> pd.DataFrame | None:
+    def table(self, spec: Spec, progress: Progress) -> pd.DataFrame | None:
         """A pack's table. A spec names its own."""
         if self.pack is None or spec.data.path is not None:
             return None
-        with blaming(f"The loader of the domain {self.name!r}"):
-            return self.pack.load()
+        return self.pack.table(progress)
 
     def task(self, name: str | None) -> Spec:
         """One task, by default the first."""
@@ -104,13 +103,18 @@ class Source:
         return self.tasks[next(iter(self.tasks)) if name is None else name]
 
 
-def find_source(target: str) -> Source:
+def spec_or_pack(target: str) -> Path | DomainPack:
     """A path to a TOML spec, or a domain's name."""
     path = Path(target)
-    if path.suffix or len(path.parts) > 1:
-        return Source(path.stem, read_spec(path))
-    pack = registry().get(DomainPack, target)
-    return Source(pack.name, read_spec(pack.spec), pack)
+    return path if path.suffix or len(path.parts) > 1 else registry().get(DomainPack, target)
+
+
+def find_source(target: str) -> Source:
+    """The tasks of a spec or a domain."""
+    found = spec_or_pack(target)
+    if isinstance(found, Path):
+        return Source(found.stem, read_spec(found))
+    return Source(found.name, read_spec(found.spec), found)
 
 
 def entries_for(target: str, *, trust: bool = False) -> Iterator[Entry]:
@@ -129,7 +133,7 @@ def entries_for(target: str, *, trust: bool = False) -> Iterator[Entry]:
 
 def _build(source: Source, spec: Spec, trust: bool, progress: Progress) -> Explainer:
     progress("Loading the data", 0.0)
-    return cached_build(spec, source.table(spec), progress, trust=trust)
+    return cached_build(spec, source.table(spec, progress), progress, trust=trust)
 
 
 def gather(targets: Iterable[str], *, trust: bool = False) -> list[Entry]:

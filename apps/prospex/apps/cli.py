@@ -24,6 +24,19 @@ def _asking(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", help="which of its models to ask; default: the first")
 
 
+def _naming_a_table(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--data", type=Path, metavar="TABLE", help="CSV, TSV, Excel or Parquet")
+    group.add_argument("--truth", metavar="COLUMN", help="the column of true outcomes")
+    group.add_argument("--prediction", metavar="COLUMN", help="the column of recorded predictions")
+    group.add_argument("--sheet", help="the sheet of a workbook that has several")
+    group.add_argument("--encoding", help="a text file's encoding, if it is not UTF-8")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    group.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+    group.add_argument("--missing", action="append", metavar="TEXT", help='means "no value"')
+    group.add_argument("--category", action="append", metavar="COLUMN", help="is not a number")
+    group.add_argument("--ignore", action="append", metavar="COLUMN", help="is left out")
+
+
 def parser() -> argparse.ArgumentParser:
     """Every command and its options."""
     top = argparse.ArgumentParser(
@@ -44,18 +57,14 @@ def parser() -> argparse.ArgumentParser:
     build.add_argument("--task", help="which of the spec's tasks; default: the first")
     build.add_argument("--trust", action="store_true", help=_TRUST)
     direct = build.add_argument_group("without a spec")
-    direct.add_argument("--data", type=Path, metavar="TABLE", help="CSV, TSV, Excel or Parquet")
-    source = direct.add_mutually_exclusive_group()
-    source.add_argument("--prediction", metavar="COLUMN", help="the column of recorded predictions")
-    source.add_argument("--model", type=Path, metavar="FILE", help="a model file or folder")
-    direct.add_argument("--truth", metavar="COLUMN", help="the column of true outcomes")
+    _naming_a_table(direct)
+    direct.add_argument("--model", metavar="FILE", help="a model file, folder or server's URL")
+    direct.add_argument("--input", action="append", metavar="COLUMN", help="is sent to the model")
+    direct.add_argument(
+        "--threshold", type=float, help="the chance from which a class is predicted"
+    )
+    direct.add_argument("--positive", metavar="CLASS", help="that class; default: the second")
     direct.add_argument("--effort", choices=["quick", "normal", "thorough"])
-    direct.add_argument("--sheet", help="the sheet of a workbook that has several")
-    direct.add_argument("--encoding", help="a text file's encoding, if it is not UTF-8")
-    direct.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
-    direct.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
-    direct.add_argument("--missing", action="append", metavar="TEXT", help='means "no value"')
-    direct.add_argument("--category", action="append", metavar="COLUMN", help="is not a number")
 
     query = command("query", "ask a saved explainer about cases like this")
     _asking(query)
@@ -69,6 +78,14 @@ def parser() -> argparse.ArgumentParser:
     report = command("report", "write an answer as a printable page")
     _asking(report)
     report.add_argument("-o", "--output", type=Path, required=True, metavar="PAGE.html")
+
+    check = command("check", "list every fault in a spec, a site file or a domain")
+    check.add_argument("target", metavar="SPEC_OR_DOMAIN")
+    check.add_argument("--trust", action="store_true", help=_TRUST)
+
+    new = command("new-domain", "write a domain pack, as a package in a new folder")
+    new.add_argument("name", metavar="NAME")
+    _naming_a_table(new.add_argument_group("from a table of yours"))
 
     command("plugins", "list the installed plugins")
     return top

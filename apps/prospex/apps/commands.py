@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from prospex.spec import Spec
 
 _DEFAULT_PORT = 5006
-_TABLE_OPTIONS = ("truth", "sheet", "encoding", "decimal", "date_format", "missing")
+_TABLE_OPTIONS = ("truth", "sheet", "encoding", "decimal", "date_format", "missing", "ignore")
 
 
 @contextmanager
@@ -34,40 +34,53 @@ def _progress_bar() -> Iterator["Progress"]:
         yield report
 
 
+def _given(options: Namespace, *keys: str) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(options, key)) is not None}
+
+
+def _table_settings(options: Namespace) -> dict[str, Any]:
+    """The keys of a spec that the options for a table stand for."""
+    return {
+        "data": {"path": options.data, **_given(options, *_TABLE_OPTIONS)},
+        "models": {"model": {"column": options.prediction}} if options.prediction else {},
+        "columns": {name: {"kind": "category"} for name in options.category or []},
+    }
+
+
 def _spec_from_options(options: Namespace) -> "Spec":
     from prospex.spec import Spec
 
-    if options.data is None or (options.prediction is None and options.model is None):
+    if options.data is None or (options.prediction is None) == (options.model is None):
         raise ProspexError("Give a spec, or --data with either --prediction or --model.")
-    data = {key: value for key in _TABLE_OPTIONS if (value := getattr(options, key)) is not None}
-    settings = {
-        "title": options.data.stem,
-        "data": {"path": options.data, **data},
-        "models": {"model": {"column": options.prediction, "file": options.model}},
-        "columns": {name: {"kind": "category"} for name in options.category or []},
-        "effort": options.effort or "normal",
-    }
-    return Spec.parse(settings, "the options")
+    settings = _table_settings(options) | _given(options, "effort")
+    model = settings["models"].setdefault("model", {})
+    model |= _given(options, "threshold", "positive")
+    if options.model:
+        model["url" if options.model.startswith(("http://", "https://")) else "file"] = (
+            options.model
+        )
+    named = {"title": options.data.stem, "model_inputs": options.input}
+    return Spec.parse(settings | named, "the options")
 
 
 def build(options: Namespace) -> None:
     """Build and save."""
-    from prospex.apps.catalog import find_source
+    from prospex.apps.catalog import Source, find_source
 
     if not options.output.parent.is_dir() or options.output.is_dir():
         raise ProspexError(f"Cannot write {options.output}: name a file in a folder that exists.")
-    direct = ("data", "prediction", "model", "effort", "category", *_TABLE_OPTIONS)
+    direct = ("data", "prediction", "model", "input", "threshold", "positive", "effort", "category")
     if options.spec is None:
-        spec, table = _spec_from_options(options), None
-    elif given := [key for key in direct if getattr(options, key) is not None]:
+        source = Source("", {"": _spec_from_options(options)})
+    elif given := list(_given(options, *direct, *_TABLE_OPTIONS)):
         raise ProspexError(f"--{given[0].replace('_', '-')} cannot go with a spec. Set it there.")
     else:
         source = find_source(options.spec)
-        spec = source.task(options.task)
-        table = source.table(spec)
+    spec = source.task(options.task)
     inputs = [options.spec, spec.data.path, *(model.file for model in spec.models.values())]
     _refuse_to_overwrite(options.output, inputs)
     with _progress_bar() as progress:
+        table = source.table(spec, progress)
         explainer = prospex.build(spec, table, progress=progress, trust=options.trust)
     explainer.save(options.output)
     about = explainer.about
@@ -123,6 +136,38 @@ def report(options: Namespace) -> None:
     except OSError as error:
         raise ProspexError(f"Cannot write {options.output}: {error.strerror}.") from error
     print(f"Wrote {options.output}.")
+
+
+def check(options: Namespace) -> int:
+    """Print every fault and warning. Each is said once, with the tasks that it is found in."""
+    from prospex.apps.catalog import spec_or_pack
+
+    with _progress_bar() as progress:
+        tasks = prospex.check(spec_or_pack(options.target), progress=progress, trust=options.trust)
+    lines: dict[str, list[str]] = {}
+    for task, found in tasks.items():
+        for kind, texts in (("Fault", found.faults), ("Warning", found.warnings)):
+            for text in dict.fromkeys(texts):
+                lines.setdefault(f"{kind}: {text}", []).append(task)
+    for line, where in lines.items():
+        print(line if len(where) == len(tasks) else f"{line} (In {', '.join(where)}.)")
+    faults = sum(line.startswith("Fault") for line in lines)
+    print(f"{options.target}: {faults or 'no'} fault{'s' * (faults != 1)}.")
+    return 1 if faults else 0
+
+
+def new_domain(options: Namespace) -> None:
+    """Write a pack."""
+    from prospex.apps.scaffold import write_pack
+
+    if options.data is None and _given(options, "prediction", "category", *_TABLE_OPTIONS):
+        raise ProspexError("Those options describe a table. Name it with --data.")
+    if options.data and not (options.truth or options.prediction):
+        raise ProspexError("Name the column to predict with --truth, or one with --prediction.")
+    with _progress_bar() as progress:
+        given = _table_settings(options) if options.data else None
+        folder = write_pack(options.name, Path(), given, progress)
+    print(f"Wrote {folder}. Next:\n  pip install -e ./{folder}\n  prospex demo {options.name}")
 
 
 def plugins(options: Namespace) -> None:

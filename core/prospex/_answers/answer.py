@@ -8,9 +8,9 @@ import pandas as pd
 
 from prospex._answers.clashes import find_clashes
 from prospex._answers.reading import Reading
-from prospex._answers.surrogate import Surrogate
+from prospex._answers.surrogate import Estimate, Surrogate
 from prospex._lazy import lazy
-from prospex._types import OUTCOME, Floats
+from prospex._types import OUTCOME
 
 if TYPE_CHECKING:
     from prospex._explainer import Explainer
@@ -65,20 +65,20 @@ class Answer:
     @property
     def expected(self) -> float | None:
         """For a numeric outcome, the model's mean prediction."""
-        return _mean(self.reading.outcome, self.explainer.card.means)
+        mean: float | None = self.reading.estimate.mean
+        return mean
 
     @property
     def expected_truth(self) -> float | None:
         """For a numeric outcome, the mean true value."""
-        return _mean(self.reading.truth, self.explainer.about.truth_means)
+        return self.reading.true_estimate.mean if self.reading.true_estimate else None
 
     @lazy
-    def contributions(self) -> dict[str, Floats]:
-        """For each click, the outcome now less the outcome without that click."""
+    def without_each(self) -> dict[str, Estimate]:
+        """For each click, the outcome with all the other clicks but not that one."""
         features, reading = self.explainer.features, self.reading
         return {
-            name: reading.outcome
-            - reading.regrouped(name, np.ones((1, len(features[name].states)), np.bool_))[0]
+            name: reading.regrouped(name, np.ones((1, len(features[name].states)), np.bool_)).row(0)
             for name in reading.selection
         }
 
@@ -176,10 +176,6 @@ class Answer:
         from prospex.wording import answer_html
 
         return answer_html(self)
-
-
-def _mean(shares: Floats | None, means: list[float] | None) -> float | None:
-    return None if shares is None or means is None else float(shares @ np.array(means))
 
 
 class _Marginals(Mapping[str, "pd.Series[float]"]):

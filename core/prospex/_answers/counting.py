@@ -35,11 +35,16 @@ def row_keys(secret: np.uint64, count: int) -> Array:
 
 
 @kernel
+def _draw(key: np.uint64, cell: int) -> np.uint64:
+    return scramble(key ^ scramble(uint64(cell + 1)))
+
+
+@kernel
 def noisy(count: int, key: np.uint64, cell: int, min_group: int) -> int:
     """One count of a group, with its noise. Public data gets none."""
     if min_group == 1:
         return count
-    draw = scramble(key ^ scramble(uint64(cell + 1))) % uint64(2 * NOISE + 1)
+    draw = _draw(key, cell) % uint64(2 * NOISE + 1)
     return count + int(np.int64(draw)) - NOISE
 
 
@@ -143,6 +148,46 @@ def blend(
             shares[group], counts[group], keys[group], first_cell, min_group, worth
         )
     return sizes
+
+
+@kernel
+def blend_amounts(
+    shares: Floats,
+    counts: Array,
+    keys: Array,
+    first_cell: int,
+    min_group: int,
+    worth: float,
+    ranges: Array,
+    offsets: Floats,
+    means: Floats,
+) -> tuple[Array, Floats]:
+    """As `blend`, for counts of bands, each in one of the `ranges`. Gives sizes and means.
+
+    A range's usual mean is moved by how far the group's own bands lie from it. That sum gets
+    noise as large as any one row could add.
+    """
+    size = shares.shape[1]
+    lowest, highest = np.zeros(size), np.zeros(size)
+    for band, state in enumerate(ranges):
+        lowest[state] = min(lowest[state], offsets[band])
+        highest[state] = max(highest[state], offsets[band])
+    folded, sums = np.zeros((len(shares), size), np.int64), np.zeros((len(shares), size))
+    for group in range(len(shares)):
+        for band, state in enumerate(ranges):
+            folded[group, state] += counts[group, band]
+            sums[group, state] += counts[group, band] * offsets[band]
+    sizes, found = blend(shares, folded, keys, first_cell, min_group, worth), np.zeros(len(shares))
+    for group in range(len(shares)):
+        for state in range(size):
+            moved = 0.0
+            if sizes[group] >= 0:
+                draw = _draw(keys[group], first_cell + size + state) / 2.0**63 - 1
+                noise = draw * max(highest[state], -lowest[state]) * (min_group > 1)
+                rows = shares[group, state] * sizes[group] + 2
+                moved = min(max((sums[group, state] + noise) / rows, lowest[state]), highest[state])
+            found[group] += shares[group, state] * (means[state] + moved)
+    return sizes, found
 
 
 @kernel

@@ -35,7 +35,7 @@ class GapSearch:
 
     def __init__(self, first: Surrogate, second: Surrogate, focus: int | None) -> None:
         self._rows, self._board = first.rows, first.rows.board
-        ours, theirs = first.labels.astype(int), second.labels.astype(int)
+        ours, theirs = (found.ranges.take(found.labels, mode="clip") for found in (first, second))
         if focus is not None:
             ours, theirs = (ours == focus).astype(int), (theirs == focus).astype(int)
         known = second.labels != counting.UNKNOWN

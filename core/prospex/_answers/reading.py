@@ -4,7 +4,7 @@ import numpy as np
 
 from prospex._answers import counting
 from prospex._answers.interval import interval
-from prospex._answers.surrogate import BAR_WORTH, Surrogate
+from prospex._answers.surrogate import BAR_WORTH, Estimate, Surrogate
 from prospex._evidence import Selection
 from prospex._lazy import lazy
 from prospex._types import Array, Floats
@@ -26,7 +26,8 @@ class Reading:
         self.selection = selection
         self.allowed = self._board.allowed(selection)
         self._verdicts = self._rows.match(selection, self.allowed)
-        self.outcome, size, self._probability = model.outcome(self.allowed, self._verdicts)
+        self.estimate, size, self._probability = model.outcome(self.allowed, self._verdicts)
+        self.outcome = self.estimate.shares
         self.rows = size if size >= 0 else None
 
     @property
@@ -43,28 +44,29 @@ class Reading:
         return interval(self.outcome, self.support, self._all_rows)
 
     @lazy
-    def _truth_and_size(self) -> tuple[Floats, int] | None:
+    def _truth_and_size(self) -> tuple[Estimate, int] | None:
         return self._truth.outcome(self.allowed, self._verdicts)[:2] if self._truth else None
+
+    @property
+    def true_estimate(self) -> Estimate | None:
+        """As `estimate`, for the true outcome."""
+        return self._truth_and_size[0] if self._truth_and_size else None
 
     @property
     def truth(self) -> Floats | None:
         """The true outcome's shares."""
-        return self._truth_and_size[0] if self._truth_and_size else None
-
-    @lazy
-    def truth_interval(self) -> tuple[Floats, Floats] | None:
-        """As `interval`, for the truth, which some rows may lack."""
-        if self._truth_and_size is None:
-            return None
-        shares, size = self._truth_and_size
-        uncounted = min(self.support, self._rows.min_group - 1) if len(self._rows) else self.support
-        return interval(shares, size if size >= 0 else uncounted, self._all_rows)
+        return self.true_estimate.shares if self.true_estimate else None
 
     @lazy
     def _tally(self) -> tuple[Array, Array]:
         rows, model = self._rows, self._model
         return counting.count_states(
-            rows.codes, self._board.starts, self._verdicts, rows.keys, model.labels, model.size
+            rows.codes,
+            self._board.starts,
+            self._verdicts,
+            rows.keys,
+            model.labels,
+            len(model.ranges),
         )
 
     @lazy
@@ -87,28 +89,25 @@ class Reading:
         return shares
 
     @lazy
-    def previews(self) -> Floats:
+    def previews(self) -> Estimate:
         """For every state, the outcome if it were its feature's only click."""
-        shares = self._joint.copy()
-        self._model.blend(shares, *self._tally)
-        return shares
+        return self._model.blend(self._joint.copy(), *self._tally)[0]
 
-    def regrouped(self, name: str, choices: Array) -> Floats:
+    def regrouped(self, name: str, choices: Array) -> Estimate:
         """The outcome if one feature's click were replaced by each row of flags in turn."""
         span, (counts, keys) = self._board.slices[name], self._tally
-        shares: Floats = choices @ self._joint[span]
-        self._model.blend(shares, choices @ counts[span], choices @ keys[span])
-        return shares
+        shares = choices @ self._joint[span]
+        return self._model.blend(shares, choices @ counts[span], choices @ keys[span])[0]
 
     @lazy
     def bits(self) -> Floats:
         """For every feature, what learning it is expected to tell about the outcome."""
-        starts = self._board.starts[:-1]
-        mixed = np.add.reduceat(self.bars[:, None] * self.previews, starts)
-        left = np.add.reduceat(self.bars * _entropy(self.previews), starts)
+        starts, previews = self._board.starts[:-1], self.previews.shares
+        mixed = np.add.reduceat(self.bars[:, None] * previews, starts)
+        left = np.add.reduceat(self.bars * _entropy(previews), starts)
         return np.maximum(_entropy(mixed) - left, 0.0)
 
-    def forced(self, line: int | None) -> tuple[Floats, int]:
+    def forced(self, line: int | None) -> tuple[Estimate, int]:
         """The outcome and size of the matching what-if rows, for one line of the stored answers."""
         return self._model.forced_outcome(self._verdicts, line)
 

@@ -1,9 +1,12 @@
 """One thing to predict, a model's output or the truth: its network and its rows' labels."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from prospex._answers import counting
 from prospex._answers.rows import Rows, checked_codes
+from prospex._description import Amounts
 from prospex._errors import ProspexError
 from prospex._network.network import Network
 from prospex._types import OUTCOME, Array, Flags, Floats
@@ -21,6 +24,17 @@ _RULED_OUT = 2.0**-80
 _CELLS_APART = 2**20
 
 
+class Estimate(NamedTuple):
+    """An outcome's shares, and a numeric one's mean. Several groups add a first axis to both."""
+
+    shares: Floats
+    mean: Any = None
+
+    def row(self, group: int) -> "Estimate":
+        """One of several groups."""
+        return Estimate(self.shares[group], None if self.mean is None else float(self.mean[group]))
+
+
 class Surrogate:
     """Answers for one target. `number` tells the targets of one explainer apart."""
 
@@ -32,18 +46,25 @@ class Surrogate:
         rows: Rows,
         labels: Array,
         forced: Array | None = None,
+        amounts: Amounts | None = None,
     ) -> None:
         variables = [*rows.board.features.values(), outcome]
         if any(network.states.get(v.name) != v.states for v in variables):
             raise ProspexError("The network does not have the explainer's features and states.")
         self.network, self.rows, self.size = network, rows, len(outcome.states)
+        # A row's label is its class, or the band of its number. `ranges` gives a label's state.
+        self.ranges, self._amounts = np.arange(self.size), None
+        if amounts is not None:
+            self.ranges, values = map(np.array, zip(*amounts.bands, strict=True))
+            means = np.array(amounts.means)
+            self._amounts = self.ranges, values - means[self.ranges], means
         known = np.where(labels == counting.UNKNOWN, np.uint8(0), labels) if number == 0 else labels
-        checked_codes(known, (len(rows),), self.size, "rows' outcomes")
+        checked_codes(known, (len(rows),), len(self.ranges), "rows' outcomes")
         self.labels = np.require(labels, requirements=["C", "W"])
         # The model's output for the first rows, with a line for each forced state.
         forced = np.zeros((0, 0), np.uint8) if forced is None else forced
         shape = (*forced.shape[:1], min([len(rows), *forced.shape[1:2]]))
-        self.forced = checked_codes(forced, shape, self.size, "what-if answers")
+        self.forced = checked_codes(forced, shape, len(self.ranges), "what-if answers")
         # Cells of different targets get different noise.
         self.first_cell = (number + 1) * _CELLS_APART**2
         spans = [network.slices[name] for name in rows.board.features]
@@ -76,20 +97,31 @@ class Surrogate:
         joint[~allowed] /= _RULED_OUT
         return np.ascontiguousarray(joint)
 
-    def blend(self, shares: Floats, counts: Array, keys: Array) -> Array:
-        """Update rows of the network's outcome, in place, by groups' counts. Gives their sizes."""
-        min_group = self.rows.min_group
-        return counting.blend(shares, counts, keys, self.first_cell, min_group, OUTCOME_WORTH)
+    def blend(
+        self,
+        shares: Floats,
+        counts: Array,
+        keys: Array,
+        cell: int = 0,
+        worth: float = OUTCOME_WORTH,
+    ) -> tuple[Estimate, Array]:
+        """Update rows of the network's outcome, in place, by groups' counts. Gives sizes too."""
+        given = shares, counts, keys, self.first_cell + cell, self.rows.min_group, worth
+        if self._amounts is None:
+            return Estimate(shares), counting.blend(*given)
+        sizes, means = counting.blend_amounts(*given, *self._amounts)
+        return Estimate(shares, means), sizes
 
-    def count(self, verdicts: Array) -> tuple[Array, Array]:
-        """The matching rows' outcome counts and key, to be passed to `blend`."""
-        return counting.count_labels(verdicts, self.rows.keys, self.labels, self.size)
+    def count(self, verdicts: Array, labels: Array | None = None) -> tuple[Array, Array]:
+        """The matching rows' label counts and key, to be passed to `blend`."""
+        labels = self.labels if labels is None else labels
+        return counting.count_labels(verdicts, self.rows.keys, labels, len(self.ranges))
 
-    def outcome(self, allowed: Flags, verdicts: Array) -> tuple[Floats, int, float]:
+    def outcome(self, allowed: Flags, verdicts: Array) -> tuple[Estimate, int, float]:
         """The outcome, the group's size or -1, and the network's probability of the group."""
         shares, probability = self.network_outcome(allowed)
-        (size,) = self.blend(shares, *self.count(verdicts))
-        return shares[0], int(size), probability
+        estimate, sizes = self.blend(shares, *self.count(verdicts))
+        return estimate.row(0), int(sizes[0]), probability
 
     def outcomes(self, codes: Array, clicked: Array) -> Floats:
         """The outcome for many rows of states at once, each with some features clicked."""
@@ -105,11 +137,10 @@ class Surrogate:
             self.blend(shares[case : case + 1], *self.count(verdicts))
         return shares
 
-    def forced_outcome(self, verdicts: Array, line: int | None) -> tuple[Floats, int]:
+    def forced_outcome(self, verdicts: Array, line: int | None) -> tuple[Estimate, int]:
         """The outcome of the matching what-if rows with one state forced, or with none."""
         labels = self.labels[: self.forced.shape[1]] if line is None else self.forced[line]
-        counts, key = counting.count_labels(verdicts, self.rows.keys, labels, self.size)
-        cell = self.first_cell + (0 if line is None else (line + 1) * _CELLS_APART)
-        shares = np.ones((1, self.size))
-        (size,) = counting.blend(shares, counts, key, cell, self.rows.min_group, 0.2)
-        return shares[0], int(size)
+        cell = 0 if line is None else (line + 1) * _CELLS_APART
+        counts, key = self.count(verdicts, labels)
+        estimate, sizes = self.blend(np.ones((1, self.size)), counts, key, cell, 0.2)
+        return estimate.row(0), int(sizes[0])

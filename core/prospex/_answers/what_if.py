@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from prospex._answers.reading import Reading
+from prospex._answers.surrogate import Estimate
 from prospex._errors import ProspexError, listing, unknown
-from prospex._types import Floats
 
 if TYPE_CHECKING:
     from prospex._explainer import Explainer
@@ -18,8 +18,8 @@ class WhatIf:
     """The model's outcome for the same sampled rows, as they are and with each state forced."""
 
     rows: int
-    unchanged: Floats
-    changed: dict[str, Floats]
+    unchanged: Estimate
+    changed: dict[str, Estimate]
 
 
 def what_if(explainer: "Explainer", reading: Reading, name: str) -> WhatIf:

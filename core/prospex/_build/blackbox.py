@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from prospex._contracts import Adapter, Model
-from prospex._errors import ProspexError, listing, suggestion
-from prospex._registry import blaming, registry
+from prospex._errors import ProspexError, blaming, listing, suggestion
+from prospex._registry import registry
 from prospex.spec import ModelSpec
 
 _BATCH = 50_000

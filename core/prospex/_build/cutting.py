@@ -7,7 +7,7 @@ import numpy as np
 from prospex._build import states
 from prospex._build.columns import Column
 from prospex._contracts import CuttingJob, Discretizer
-from prospex._registry import blaming
+from prospex._errors import blaming
 from prospex._types import Floats
 from prospex._variables import Variable
 from prospex.spec import Spec

@@ -29,7 +29,7 @@ def measure(
     questions: int,
     rng: np.random.Generator,
 ) -> Fidelity:
-    """Click some features of held-out rows, the important ones more often, and score the answers."""
+    """Click features of held-out rows, the important ones more often, and score the answers."""
     if len(held) < max(_FEWEST_ROWS, held.min_group):
         return Fidelity()
     names, labels = list(held.board.features), every_label[: len(held)]
@@ -67,7 +67,7 @@ def measure(
 
 def _outcome(surrogate: Surrogate, selection: Selection) -> Floats:
     allowed = surrogate.rows.board.allowed(selection)
-    return surrogate.outcome(allowed, surrogate.rows.match(selection, allowed))[0]
+    return surrogate.outcome(allowed, surrogate.rows.match(selection, allowed))[0].shares
 
 
 def _log_loss(said: Floats, actual: Floats) -> float:
@@ -95,7 +95,9 @@ def _weak_groups(
     for features in (*feature_sets, *combinations(ranked[:_PAIRED_FEATURES], 2)):
         groups, sizes = np.unique(held.codes[:, features], axis=0, return_counts=True)
         for states in groups[sizes >= _GROUP_ROWS].tolist():
-            clicks: Selection = {names[f]: (state,) for f, state in zip(features, states, strict=True)}
+            clicks: Selection = {
+                names[f]: (state,) for f, state in zip(features, states, strict=True)
+            }
             verdicts = held.match(clicks, held.board.allowed(clicks))
             counts, key = counting.count_labels(verdicts, held.keys, labels, surrogate.size)
             seen = np.ones((1, surrogate.size))

@@ -31,7 +31,9 @@ def force_states(
     if count < min(_FEWEST_ROWS, len(table)):
         return [], nothing
     column_of = {column.name: index for index, column in enumerate(table.columns)}
-    chosen = [i for i, lines in zip(ranked, np.cumsum(sizes), strict=True) if lines * count <= budget]
+    chosen = [
+        i for i, lines in zip(ranked, np.cumsum(sizes), strict=True) if lines * count <= budget
+    ]
     names, found = [], [np.zeros((0, count), np.uint8)]
     # Each call to a model has a fixed cost, so several features go in one.
     for group in np.array_split(chosen, -(-len(chosen) // 4)):
@@ -43,7 +45,7 @@ def force_states(
                 drawn = table.rng.choice(holders, count)
                 donors = np.where(codes[:count, i] == state, np.arange(count), drawn)
                 recipe[line * count : (line + 1) * count, column_of[features[i].name]] = donors
-        outcomes = target.ask(recipe)[0].reshape(len(lines), count)
+        outcomes = target.as_kept(*target.ask(recipe)).reshape(len(lines), count)
         for i in group:
             own = outcomes[[feature == i for feature, _ in lines]]
             if (own >= 0).all():  # else the model named a class that the outcome has no state for

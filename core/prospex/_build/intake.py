@@ -1,6 +1,6 @@
 """The first stage of a build: check what was handed over, and run the models on it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from prospex._build.outcome import outcome_variable
 from prospex._build.pool import Target
 from prospex._build.table import Table
 from prospex._contracts import Model
-from prospex._errors import ProspexError, listing, unknown
+from prospex._errors import ProspexError, listing, refuse, unknown
 from prospex._frames import MAX_ROWS
 from prospex._types import OUTCOME
 from prospex._variables import Variable
@@ -48,21 +48,25 @@ def named_columns(spec: Spec) -> dict[str, list[str]]:
     }
 
 
-def _check_shape(frame: pd.DataFrame, models: int, spec: Spec) -> None:
-    faults = [
+def missing_columns(named: Mapping[str, Iterable[str | None]], frame: pd.DataFrame) -> list[str]:
+    """A fault for each name, under its key, that the table lacks."""
+    return [
         f"{key}: {unknown('column', name, frame.columns)}"
-        for key, names in named_columns(spec).items()
+        for key, names in named.items()
         for name in dict.fromkeys(names)
-        if name not in frame
+        if name is not None and name not in frame
     ]
+
+
+def _check_shape(frame: pd.DataFrame, models: int, spec: Spec) -> None:
+    faults = missing_columns(named_columns(spec), frame)
     if OUTCOME in frame:
         faults.append(f"A column is named {OUTCOME!r}, which stands for the outcome. Rename it.")
     if len(frame) < (fewest := max(MIN_ROWS, 2 * spec.min_group)):
         faults.append(f"The table has {len(frame)} rows; an explainer needs at least {fewest}.")
     if not 0 < models <= MAX_MODELS:
         faults.append(f"Give from 1 to {MAX_MODELS} models, not {models}.")
-    if faults:
-        raise ProspexError("\n".join(faults))
+    refuse(faults)
 
 
 def _series(values: Any, frame: pd.DataFrame) -> "pd.Series[Any]":
@@ -128,22 +132,26 @@ def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec
     identifiers = [name for name, why in set_aside.items() if why == column_rules.IDENTIFIER]
     boxes, predictions, notes = [], [], []
     for name, model in models.items():
-        inputs = choose_inputs(model, spec.model_inputs, list(frame.columns), identifiers, truth_columns)
+        inputs = choose_inputs(
+            model, spec.model_inputs, list(frame.columns), identifiers, truth_columns
+        )
         box = BlackBox(name, model, inputs, spec.model_budget)
         if name in recorded:
             predictions.append(box.read(recorded[name], len(frame)).take(rows))
         else:
-            predictions.append(box.predict(table.cells(table.recipe(np.arange(len(table))), inputs)))
+            predictions.append(
+                box.predict(table.cells(table.recipe(np.arange(len(table))), inputs))
+            )
         if sent := [column for column in inputs if column in identifiers]:
             notes.append(f"The model takes {listing(sent)}, which looks like an identifier.")
         boxes.append(box)
     truth = None if truth is None else truth.take(rows)
     outcome = outcome_variable(boxes, predictions, truth, spec, notes)
     targets = {
-        box.name: Target(table, outcome, found, box)
+        box.name: Target(table, outcome, found, box, spec.min_group)
         for box, found in zip(boxes, predictions, strict=True)
     }
-    actual = None if truth is None else Target(table, outcome, truth, None)
+    actual = None if truth is None else Target(table, outcome, truth, None, spec.min_group)
     if actual and (known := int((actual.labels >= 0).sum())) < max(MIN_ROWS, spec.min_group):
         raise ProspexError(f"The truth has a value for only {known} rows. Leave it out.")
     for name, target in targets.items():

@@ -5,34 +5,42 @@ from collections.abc import Collection, Mapping, Sequence
 
 from prospex._build.fitting import fit_table
 from prospex._contracts import Learner, LearningJob
-from prospex._errors import ProspexError, unknown
+from prospex._errors import ProspexError, blaming, unknown
 from prospex._network.graph import parents_of, plan_inference
 from prospex._network.network import Network
-from prospex._registry import blaming
 from prospex._types import OUTCOME
 from prospex.spec import Spec
 
 DEFAULT_MAX_PARENTS = 3
 
 
-def check_edges(spec: Spec, columns: Collection[str], learner: Learner) -> None:
-    """Refuse faulty expert edges before any long work."""
+def edge_faults(spec: Spec, columns: Collection[str], only_required: bool) -> list[str]:
+    """What is wrong with an expert's edges, found before any long work."""
     nodes = [*columns, OUTCOME]
-    for key, arcs in (("edges", spec.edges), ("forbidden_edges", spec.forbidden_edges)):
-        if stray := [name for arc in arcs for name in arc if name not in nodes]:
-            raise ProspexError(f"{key}: {unknown('column', stray[0], nodes)}")
-    for name, found in parents_of(nodes, spec.edges).items():
-        if spec.max_parents is not None and len(found) > spec.max_parents:
-            raise ProspexError(
-                f"edges give {name!r} {len(found)} parents, but max_parents is {spec.max_parents}."
-            )
-    if both := set(spec.edges) & set(spec.forbidden_edges):
-        raise ProspexError(f"The arc {min(both)} is in both edges and forbidden_edges.")
-    if learner.only_required and not any(OUTCOME in arc for arc in spec.edges):
-        raise ProspexError(
-            f"The learner {learner.name!r} uses only `edges`, and none of them has the outcome. "
-            f'Add one, such as ["{next(iter(columns))}", "{OUTCOME}"].'
+    faults = [
+        f"{key}: {unknown('column', name, nodes)}"
+        for key, arcs in (("edges", spec.edges), ("forbidden_edges", spec.forbidden_edges))
+        for name in dict.fromkeys(name for arc in arcs for name in arc)
+        if name not in nodes
+    ]
+    try:
+        parents = parents_of((name for arc in spec.edges for name in arc), spec.edges)
+    except ProspexError as error:
+        parents = {}
+        faults.append(f"edges: {error} Remove one of them.")
+    faults += [
+        f"edges give {name!r} {len(found)} parents, but max_parents is {spec.max_parents}."
+        for name, found in parents.items()
+        if spec.max_parents is not None and len(found) > spec.max_parents
+    ]
+    both = sorted(set(spec.edges) & set(spec.forbidden_edges))
+    faults += [f"The arc {arc} is in both edges and forbidden_edges. Keep one." for arc in both]
+    if only_required and not any(OUTCOME in arc for arc in spec.edges):
+        faults.append(
+            f"The learner {spec.learner!r} uses only `edges`, and none of them has the outcome. "
+            f'Add one, such as ["{nodes[0]}", "{OUTCOME}"].'
         )
+    return faults
 
 
 def room_for_parents(spec: Spec, states: Mapping[str, Sequence[str]]) -> dict[str, int]:
@@ -57,7 +65,9 @@ def learn(learner: Learner, job: LearningJob) -> Network:
         _check_arcs(job, parents)
         plan_inference({name: len(labels) for name, labels in states.items()}, parents)
     except ProspexError as error:
-        raise ProspexError(f"The learner {learner.name!r} gave an unusable graph. {error}") from None
+        raise ProspexError(
+            f"The learner {learner.name!r} gave an unusable graph. {error}"
+        ) from None
     if isinstance(result, Network):
         return result
     return Network(states, parents, {name: fit_table(job, name, parents[name]) for name in states})

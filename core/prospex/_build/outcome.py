@@ -12,7 +12,7 @@ from prospex._build.blackbox import BlackBox
 from prospex._build.columns import Column, natural_order
 from prospex._build.states import describe_numbers, named, plain_label, tidy_edges
 from prospex._errors import ProspexError, listing
-from prospex._types import OUTCOME, Floats, Ints
+from prospex._types import AVERAGE, OUTCOME, Floats, Ints
 from prospex._values import is_missing, level_of, levels_of, numbers_of
 from prospex._variables import Variable
 from prospex.spec import Spec
@@ -94,7 +94,9 @@ def _ranges(numbers: Floats, spec: Spec) -> tuple[list[float], list[str]]:
         column = describe_numbers(Column(OUTCOME, "number", numbers), spec.min_group, _RANGES)
         edges = tidy_edges(column, column.quantile_edges(), spec.min_group)
     if len(edges) >= MAX_CLASSES:
-        raise ProspexError(f"outcome_bins makes {len(edges) + 1} ranges; the limit is {MAX_CLASSES}.")
+        raise ProspexError(
+            f"outcome_bins makes {len(edges) + 1} ranges; the limit is {MAX_CLASSES}."
+        )
     if not edges and np.ptp(numbers) == 0:
         return [], [ranges.number_text(float(f"{numbers[0]:.6g}"))]
     # The truth shares these ranges and need not be whole, so they are never worded as whole.
@@ -116,7 +118,9 @@ def _classes(
     """Each class as text, with the value that the model gives for it."""
     declared = {level_of(value): value for box in boxes for value in box.classes or []}
     seen = {level_of(value): value for found in predictions for value in found.unique()}
-    classes = declared | {level: seen[level] for level in sorted(seen, key=natural_order)} | declared
+    classes = (
+        declared | {level: seen[level] for level in sorted(seen, key=natural_order)} | declared
+    )
     spellings = Counter(level.strip().casefold() for level in classes)
     if alike := [c for c in classes if c not in declared and spellings[c.strip().casefold()] > 1]:
         raise ProspexError(f"The predictions spell one class in several ways: {listing(alike)}.")
@@ -142,7 +146,9 @@ def _classes(
             "give recorded predictions as a pandas Categorical that lists every class."
         )
     if foreign:
-        notes.append(f"The truth has {listing(map(str, foreign.values()))}, which is never predicted.")
+        notes.append(
+            f"The truth has {listing(map(str, foreign.values()))}, which is never predicted."
+        )
     everything = classes | foreign
     if declared:
         return everything
@@ -161,25 +167,15 @@ def outcome_states(outcome: Variable, values: "pd.Series[Any]") -> Ints:
     return np.array([*(outcome.levels.get(level, -1) for level in levels), -1])[codes]
 
 
-def state_means(outcome: Variable, numbers: Floats, states: Ints, min_group: int) -> list[float]:
-    """The mean in each range, rounded. A range with too few rows gets a value from its edges."""
-    edges, means = outcome.edges, []
-    for state in range(len(outcome.states)):
-        inside = numbers[states == state]
-        if len(inside) >= min_group or not edges:
-            means.append(float(f"{inside.mean() if len(inside) else 0:.4g}"))
-        else:
-            means.append(edges[max(state - 1, 0)] / 2 + edges[min(state, len(edges) - 1)] / 2)
-    return means
-
-
 def focus_state(outcome: Variable, labels: Ints, chosen: str | None) -> int:
-    """The state that a sentence speaks of: the top range, a "yes", or the rarest class."""
+    """The state that a sentence speaks of: the average, a "yes", or the rarest class."""
     if chosen is not None:
         return outcome.model_copy(update={"name": "outcome.focus"}).state_of(chosen)
     if outcome.kind == "number":
-        return len(outcome.states) - 1
-    positive = [s for level, s in outcome.levels.items() if level.casefold() in ("yes", "1", "true")]
+        return AVERAGE
+    positive = [
+        s for level, s in outcome.levels.items() if level.casefold() in ("yes", "1", "true")
+    ]
     if positive and len(outcome.states) == 2:
         return positive[0]
     counts = np.bincount(labels, minlength=len(outcome.states))

@@ -15,14 +15,14 @@ from prospex._build.cutting import cut_columns
 from prospex._build.forcing import force_states
 from prospex._build.importance import importance
 from prospex._build.intake import Intake, no_features, take_in
-from prospex._build.outcome import focus_state, state_means
+from prospex._build.outcome import focus_state
 from prospex._build.pool import Pool, Target
 from prospex._build.scores import scores
 from prospex._build.states import plain_label, states_of
 from prospex._contents import Contents
 from prospex._contracts import Discretizer, Learner, LearningJob, Model, Sample
 from prospex._description import Description, GuidedQuestion, ModelCard
-from prospex._errors import ProspexError, unknown
+from prospex._errors import ProspexError, refuse, unknown
 from prospex._evidence import select
 from prospex._network.network import Network
 from prospex._registry import registry
@@ -44,7 +44,7 @@ def build_contents(
     """From models and their validation rows to all that an explainer holds."""
     learner = registry().get(Learner, spec.learner)
     discretizer = registry().get(Discretizer, spec.discretizer)
-    learning.check_edges(spec, list(frame.columns), learner)
+    refuse(learning.edge_faults(spec, list(frame.columns), learner.only_required))
     progress("Running the model", 0.0)
     intake = take_in(frame, models, y, spec)
     build = _Build(intake, spec, learner, progress)
@@ -91,7 +91,9 @@ class _Build:
         indexes = indexes[choosing.most_important(names, overall, spec, set_aside)]
         self.features = [usable[index] for index in indexes]
         self.importance = self.importance[:, indexes]
-        codes = [states_of(usable[i], columns[i], columns[i].values).astype(np.uint8) for i in indexes]
+        codes = [
+            states_of(usable[i], columns[i], columns[i].values).astype(np.uint8) for i in indexes
+        ]
         self.rows = Rows(Board(self.features), np.column_stack(codes), spec.min_group)
         self.pool_codes = np.column_stack(
             [found[self.pool.recipe[:, i]] for found, i in zip(codes, indexes, strict=True)]
@@ -102,15 +104,18 @@ class _Build:
         self.questions = self._questions()
 
     def _questions(self) -> list[GuidedQuestion]:
-        found = []
+        found, outcome = [], self.intake.outcome.model_copy(update={"name": "focus"})
         for question in self.spec.questions:
             try:
                 if question.model not in (None, *self.intake.models):
                     raise unknown("model", question.model, self.intake.models)
                 clicks, _ = select(self.rows.board.features, question.clicks)
+                focus = None if question.focus is None else outcome.state_of(question.focus)
             except ProspexError as error:
                 raise ProspexError(f"questions, {question.text!r}: {error}") from None
-            found.append(GuidedQuestion(text=question.text, clicks=clicks, model=question.model))
+            found.append(
+                GuidedQuestion.model_validate(dict(question) | {"clicks": clicks, "focus": focus})
+            )
         return found
 
     def _job(self, target: Target, shares: Floats, weights: Floats) -> LearningJob:
@@ -166,7 +171,7 @@ class _Build:
         card = ModelCard(
             label=(own and own.label) or plain_label(box.name),
             importance=weights.round(4).tolist(),
-            means=self._means(target),
+            amounts=target.amounts,
             fidelity=measured,
             scores=scores(target, truth, self.rows) if truth else [],
             rows_sent=box.rows_sent,
@@ -184,11 +189,6 @@ class _Build:
         # The truth is noisy, so a long fit would gain little.
         effort = "normal" if job.effort == "thorough" else "quick"
         return learning.learn(self.learner, replace(job, effort=effort))  # type: ignore[arg-type]
-
-    def _means(self, target: Target | None) -> list[float] | None:
-        if target is None or target.numbers is None:
-            return None
-        return state_means(target.outcome, target.numbers, target.labels, self.spec.min_group)
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake
@@ -213,16 +213,14 @@ class _Build:
             outcome=intake.outcome,
             focus=focus_state(intake.outcome, self.targets[0].labels, spec.outcome.focus),
             models=cards,
-            truth_means=self._means(intake.truth),
+            truth_amounts=intake.truth.amounts if intake.truth else None,
             questions=self.questions,
             rows=len(self.table),
             source_rows=source_rows,
             case_names=None if cases is None else [str(name) for name in cases],
         )
         kept = slice(None if spec.keep_rows else 0)
-        labels = {
-            number: np.where(target.labels < 0, UNKNOWN, target.labels).astype(np.uint8)[kept]
-            for number, target in targets.items()
-        }
+        outcomes = {n: t.as_kept(t.labels, t.numbers)[kept] for n, t in targets.items()}
+        labels = {n: np.where(o < 0, UNKNOWN, o).astype(np.uint8) for n, o in outcomes.items()}
         self.progress("Done", 1.0)
         return Contents(about, self.rows.codes[kept], networks, labels, forced)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prospex._build.amounts import Bands
 from prospex._build.blackbox import BlackBox
 from prospex._build.made_up import made_up_rows
 from prospex._build.outcome import outcome_states
@@ -58,12 +59,23 @@ class Target:
     """A model's output, or the truth, over the table and the pool."""
 
     def __init__(
-        self, table: Table, outcome: Variable, values: "pd.Series[Any]", box: BlackBox | None
+        self,
+        table: Table,
+        outcome: Variable,
+        values: "pd.Series[Any]",
+        box: BlackBox | None,
+        min_group: int,
     ) -> None:
         self.table, self.outcome, self.box = table, outcome, box
         self.labels = outcome_states(outcome, values)
         self.numbers = numbers_of(values) if outcome.kind == "number" else None
+        self._bands = None if self.numbers is None else Bands(outcome, self.numbers, min_group)
+        self.amounts = self._bands.amounts if self._bands else None
         self.stand_in: StandIn | None = None
+
+    def as_kept(self, states: Ints, numbers: Floats | None) -> Ints:
+        """Outcomes as an explainer keeps them: classes, or the bands of numbers."""
+        return states if self._bands is None or numbers is None else self._bands.of(numbers)
 
     def ask(self, recipe: Ints) -> tuple[Ints, Floats | None]:
         """The real model's states for some rows, -1 for a class not met before, and its numbers."""
@@ -75,14 +87,14 @@ class Target:
     def label(self, pool: Pool) -> None:
         """Have the model label as many made-up rows as its budget allows."""
         self._known = np.where(pool.real >= 0, self.labels[pool.real], -1)
-        self._amounts = None if self.numbers is None else self.numbers[pool.real]
+        self._numbers = None if self.numbers is None else self.numbers[pool.real]
         made_up = np.flatnonzero(pool.real < 0)
         count = min(len(made_up), int(self.box.rows_left * _SHARE_OF_BUDGET)) if self.box else 0
         if count:
             chosen = made_up[np.linspace(0, len(made_up) - 1, count).astype(int)]
             self._known[chosen], numbers = self.ask(pool.recipe[chosen])
-            if self._amounts is not None:
-                self._amounts[chosen] = numbers
+            if self._numbers is not None:
+                self._numbers[chosen] = numbers
 
     def known(self, rows: int) -> Floats:
         """The first rows' labels as probabilities, all zero where there is none."""
@@ -99,8 +111,11 @@ class Target:
         if wanted.any():
             categories = [column.kind == "category" for column in self.table.columns]
             if hints is not None:
-                values, categories = np.hstack([values, hints]), categories + [False] * hints.shape[1]
-            amounts = None if self._amounts is None else self._amounts[: len(values)][known]
+                values, categories = (
+                    np.hstack([values, hints]),
+                    categories + [False] * hints.shape[1],
+                )
+            amounts = None if self._numbers is None else self._numbers[: len(values)][known]
             labels = self._known[: len(values)][known]
             self.stand_in = StandIn(values[known], categories, labels, amounts, shares.shape[1])
             shares[wanted] = self.stand_in.predict(values[wanted])

@@ -1,6 +1,7 @@
 """Gives each column its states."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -48,8 +49,11 @@ def describe_numbers(column: Column, min_group: int, most: int = MAX_RANGES) -> 
     ranks: Any = np.unique((shares * count).astype(int).clip(first, last)) if first < last else []
     bounds = np.unique(values[ranks])
     edges = []
-    for low, high in zip(bounds[:-1], bounds[1:], strict=True):
-        below, above = values[values.searchsorted(high) - 1], values[values.searchsorted(low, "right")]
+    for low, high in pairwise(bounds):
+        below, above = (
+            values[values.searchsorted(high) - 1],
+            values[values.searchsorted(low, "right")],
+        )
         edges.append(roundest(low, high))
         # A value that many rows share deserves an edge right beside it.
         for tied, (left, right) in ((low, (low, above)), (high, (below, high))):
@@ -78,7 +82,9 @@ def tidy_edges(column: NumberColumn, proposed: Iterable[float], min_group: int) 
     fixed = column.fixed.tolist()
     edges = _separating(column.values, map(float, proposed), min_group, min_group, fixed)
     if len(edges) >= column.ranges:
-        raise ValueError(f"{column.name!r} got {len(edges) + 1} ranges; {column.ranges} is the most")
+        raise ValueError(
+            f"{column.name!r} got {len(edges) + 1} ranges; {column.ranges} is the most"
+        )
     return edges
 
 
@@ -93,12 +99,14 @@ def single_values(column: Column, min_group: int) -> Floats | None:
 
 def value_variable(column: Column, spec: ColumnSpec, values: Floats) -> Variable:
     """A number with one state for each value."""
-    grouped = not (_is_whole(values) and 1800 <= values[0] and values[-1] <= 2200)
+    grouped = not (_is_whole(values) and values[0] >= 1800 and values[-1] <= 2200)
     return _finish(
         column,
         spec,
         [ranges.number_text(value, grouped=grouped) for value in values],
-        edges=tuple(np.maximum(values[:-1] / 2 + values[1:] / 2, np.nextafter(values[:-1], np.inf))),
+        edges=tuple(
+            np.maximum(values[:-1] / 2 + values[1:] / 2, np.nextafter(values[:-1], np.inf))
+        ),
         levels={level_of(value): state for state, value in enumerate(values)},
     )
 
@@ -112,7 +120,8 @@ def range_variable(column: Column, spec: ColumnSpec, edges: Sequence[float]) -> 
         least = float(np.nanmin(column.values))
         labels = ranges.number_labels(edges, whole=_is_whole(values), least=least)
     span = ranges.round_span(values) if len(values) else None
-    return _finish(column, spec, labels, edges=tuple(edges), span=span)
+    unnamed = tuple(labels) if isinstance(spec.names, list) else ()
+    return _finish(column, spec, labels, edges=tuple(edges), span=span, ranges=unnamed)
 
 
 def category_variable(column: Column, spec: ColumnSpec, min_group: int) -> Variable:

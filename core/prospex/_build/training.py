@@ -2,23 +2,34 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from prospex._values import days_of
 from prospex.spec import ModelSpec
 
 
-def train(spec: ModelSpec, rows: pd.DataFrame, truth: "pd.Series[Any]", *, numeric: bool, seed: int) -> Any:
+def train(
+    spec: ModelSpec, rows: pd.DataFrame, truth: "pd.Series[Any]", *, numeric: bool, seed: int
+) -> Any:
     """A scikit-learn pipeline: gaps filled and numbers scaled, then a linear or boosted model."""
     from sklearn import compose, ensemble, impute, linear_model, pipeline, preprocessing
 
-    numbers = list(rows.select_dtypes("number"))
+    dates = list(rows.select_dtypes(["datetime", "datetimetz"]))
+    numbers = [*rows.select_dtypes("number"), *dates]
+    words = [name for name in rows.columns if name not in numbers]
+
+    def plain(given: pd.DataFrame) -> pd.DataFrame:
+        logs = {name: np.sign(given[name]) * np.log1p(abs(given[name])) for name in spec.log_inputs}
+        days = {str(name): days_of(given[name]) for name in dates}
+        return given.assign(**logs, **days).astype(dict.fromkeys(words, "str"))
+
     scale = pipeline.make_pipeline(
         impute.SimpleImputer(strategy="median", keep_empty_features=True),
         preprocessing.StandardScaler(),
     )
-    encode = preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=50)
-    prepare = compose.make_column_transformer(
-        (scale, numbers), (encode, [name for name in rows if name not in numbers])
+    encode = preprocessing.OneHotEncoder(
+        handle_unknown="ignore", sparse_output=False, max_categories=50
     )
     if spec.train == "linear":
         model = linear_model.Ridge() if numeric else linear_model.LogisticRegression(max_iter=1000)
@@ -26,4 +37,10 @@ def train(spec: ModelSpec, rows: pd.DataFrame, truth: "pd.Series[Any]", *, numer
         model = ensemble.GradientBoostingRegressor(random_state=seed)
     else:
         model = ensemble.GradientBoostingClassifier(random_state=seed)
-    return pipeline.make_pipeline(prepare, model).fit(rows, truth)
+    if numeric and truth.min() >= 0:  # a count or an amount, which cannot be negative
+        model = compose.TransformedTargetRegressor(
+            model, func=np.asarray, inverse_func=lambda said: said.clip(0), check_inverse=False
+        )
+    prepare = compose.make_column_transformer((scale, numbers), (encode, words))
+    steps = preprocessing.FunctionTransformer(plain), prepare, model
+    return pipeline.make_pipeline(*steps).fit(rows, truth)

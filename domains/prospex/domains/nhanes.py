@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from prospex.plugin import DomainPack
+from prospex.spec import read_toml
 
 # Each number's survey column, and the lowest of its codes for "refused" and "don't know".
 _NUMBERS = {
@@ -26,6 +30,9 @@ _FLAGS = {
     "stroke": "EverToldYouHadAStroke",
     "arthritis": "DoctorEverSaidYouHadArthritis",
     "walking_difficulty": "HaveSeriousDifficultyWalking",
+    "hearing_difficulty": "HaveSeriousDifficultyHearing",
+    "seeing_difficulty": "HaveSeriousDifficultySeeing",
+    "concentrating_difficulty": "HaveSeriousDifficultyConcentrating",
 }
 # Each category's survey column, and its answers by how they start. Any other answer is missing.
 _CATEGORIES = {
@@ -55,9 +62,34 @@ _CATEGORIES = {
         "GeneralHealthCondition",
         {word.capitalize(): word for word in ("poor", "fair", "good", "very good", "excellent")},
     ),
+    "partner": (
+        "MaritalStatus",
+        {
+            **dict.fromkeys(["Married", "Living with"], "has a partner"),
+            **dict.fromkeys(["Divorced", "Separated"], "divorced or separated"),
+            "Widowed": "widowed",
+            "Never": "never married",
+        },
+    ),
+    "household": (
+        "TotalNumberOfPeopleInTheHousehold",
+        {"1": "lives alone", "2": "two people", **dict.fromkeys("34567", "three or more")},
+    ),
     # "Borderline" is not a diagnosis.
     "diabetes": ("DoctorToldYouHaveDiabetes", {"1": "yes", "0": "no", "Borderline": "no"}),
 }
+_DAILY_LIVING = ["HaveDifficultyDressingOrBathing", "HaveDifficultyDoingErrandsAlone"]
+_PHQ9 = slice("HaveLittleInterestInDoingThings", "ThoughtYouWouldBeBetterOffDead")
+
+
+def survey_pack(name: str, spec: Path, youngest: int) -> DomainPack:
+    """A pack whose table has the columns that its spec labels."""
+
+    def load() -> pd.DataFrame:
+        table = adults()
+        return table.loc[table["age"] >= youngest, list(read_toml(spec)["columns"])]
+
+    return DomainPack(name, spec, load)
 
 
 def _recode(answers: "pd.Series[Any]", by_start: Mapping[str, str]) -> "pd.Series[Any]":
@@ -96,4 +128,9 @@ def adults() -> pd.DataFrame:
     table["smoking"] = _recode(survey["DoYouNowSmokeCigarettes"], smoking).mask(
         numbers["SmokedAtLeast100CigarettesInLife"] == 0, "never"
     )
+    # One "yes" settles it, even if the other question went unanswered.
+    tasks = numbers[_DAILY_LIVING]
+    difficulty = tasks.max(axis=1).where(tasks.notna().all(axis=1) | tasks.any(axis=1))
+    table["daily_living"] = _recode(difficulty, {"1": "yes", "0": "no"})
+    table["phq9"] = numbers.loc[:, _PHQ9].sum(axis=1, skipna=False)
     return table

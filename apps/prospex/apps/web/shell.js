@@ -14,10 +14,11 @@ export function render({model}) {
   const tabs = fixed.tabs.map(([name, title]) => el("button", {onclick: () => send("open", name)}, title));
   const panels = model.get_child("tabs").map((child) => el("div", child));
   const brand = [fixed.logo && el("img", {src: fixed.logo, alt: ""}), fixed.site];
-  const main = el("main.stack", {tabindex: "-1"}, el("nav", {"aria-label": "Views"}, tabs), notice, panels);
+  const main = el("main.stack", {tabindex: "-1"}, el("div.top", model.get_child("top"), el("nav", {"aria-label": "Views"}, tabs)),
+    notice, panels);
   const columns = el("div.columns", el("aside.stack", {"aria-label": "Answer"}, model.get_child("side")), main);
 
-  let restored = 0, asked = 0, view = "";
+  let restored = 0, asked = 0, view = "", comparing = [];
   function restore() {
     asked += 1;
     send("restore", location.hash);
@@ -45,6 +46,12 @@ export function render({model}) {
       if (main.getBoundingClientRect().top < 0) main.scrollIntoView();
     }
     view = state.view;
+    // A comparison opens above the tabs, which may have scrolled out of sight.
+    const compared = [state.asked, state.pinned, state.compare];
+    if (compared.some((now, index) => now && now !== comparing[index]) && main.getBoundingClientRect().top < 0) {
+      main.scrollIntoView();
+    }
+    comparing = compared;
     if (!fixed.owns_address || state.restored < asked) return;
     if (location.hash.slice(1) !== state.fragment) {
       const address = location.pathname + location.search + (state.fragment && `#${state.fragment}`);

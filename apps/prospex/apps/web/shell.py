@@ -47,7 +47,7 @@ class _Slot(pn.Column):
 
     @property
     def _in_sight(self) -> bool:
-        return self._view.place == "side" or self._visit.view == self._view.name
+        return self._view.place != "tab" or self._visit.view == self._view.name
 
     def open_if_in_sight(self) -> None:
         if self._in_sight and not self._opened:
@@ -93,6 +93,7 @@ class Shell(JSComponent):
     fixed = param.String()
     state = param.String()
     side = Children()
+    top = Children()
     tabs = Children()
 
     _esm = DOM_JS + Path(__file__).with_name("shell.js").read_text(encoding="utf-8")
@@ -119,6 +120,7 @@ class Shell(JSComponent):
         super().__init__(  # type: ignore[no-untyped-call]
             fixed=json.dumps(fixed),
             side=[_Slot(view, self._visit) for view in shown if view.place == "side"],
+            top=[_Slot(view, self._visit) for view in shown if view.place == "top"],
             tabs=[_Slot(view, self._visit) for view in tabs],
             sizing_mode="stretch_width",
             margin=0,
@@ -130,13 +132,15 @@ class Shell(JSComponent):
         visit = self._visit
         if visit.view not in self._tab_names:  # a view asked for a tab that this site hides
             visit.view = self._first_tab
-        for slot in (*self.side, *self.tabs):
+        for slot in (*self.side, *self.top, *self.tabs):
             slot.open_if_in_sight()
         self.state = json.dumps(
             {
                 "view": visit.view,
                 "model": visit.explainer.model,
                 "compare": visit.side_by_side,
+                "asked": visit.question and visit.question.text,
+                "pinned": visit.pinned is not None,
                 "notice": visit.notice,
                 "fragment": links.fragment_of(visit, self._first_tab),
                 "restored": self._restored,

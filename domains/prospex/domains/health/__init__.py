@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from prospex.domains.nhanes import adults
+from prospex.domains.nhanes import survey_pack
 from prospex.plugin import DomainPack, hookimpl
 
 
 @hookimpl
 def prospex_domains() -> list[DomainPack]:
     """Give the pack."""
-    return [DomainPack("health", Path(__file__).with_name("spec.toml"), adults)]
+    return [survey_pack("health", Path(__file__).with_name("spec.toml"), youngest=18)]

@@ -1,14 +1,14 @@
 """The built-in views, each a plugin of its own. Panel is imported only when one is rendered."""
 
 from importlib import import_module
-from typing import Any, Literal
+from typing import Any
 
 from prospex import Visit
-from prospex.plugin import View, hookimpl
+from prospex.plugin import Place, View, hookimpl
 
 
 class _ViewPlugin:
-    def __init__(self, name: str, title: str, place: Literal["tab", "side"], order: int) -> None:
+    def __init__(self, name: str, title: str, place: Place, order: int) -> None:
         self._view = View(name, title, self._render, place, order)
 
     def _render(self, visit: Visit) -> Any:
@@ -21,6 +21,7 @@ class _ViewPlugin:
 
 outcome = _ViewPlugin("outcome", "Outcome", "side", 10)
 selection = _ViewPlugin("selection", "Your choices", "side", 20)
+comparison = _ViewPlugin("comparison", "Comparisons", "top", 10)
 board = _ViewPlugin("board", "Explore", "tab", 10)
 gaps = _ViewPlugin("gaps", "Model against truth", "tab", 20)
 about = _ViewPlugin("about", "About", "tab", 90)

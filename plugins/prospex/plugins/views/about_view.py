@@ -26,34 +26,29 @@ def _data(explainer: Explainer) -> Section:
 
 
 def _scores(explainer: Explainer) -> Section:
-    card, outcome = explainer.card, explainer.about.outcome
-    section: Section = {"title": f"How good is the model? ({card.label})", "charts": []}
-    if not card.scores:
+    cards, outcome = explainer.about.models.values(), explainer.about.outcome
+    section: Section = {"title": "How good is the model?", "charts": []}
+    if not explainer.card.scores:
         return section | {"text": ["The true outcomes were not given, so this is not known."]}
-    naive = "Always the middle value" if outcome.kind == "number" else "Always the commonest answer"
-    for score in card.scores:
-        if score.model is None:
-            continue
+    numeric = outcome.kind == "number"
+    naive = "Always the middle value" if numeric else "Always the commonest answer"
+    for scores in zip(*(card.scores for card in cards), strict=False):
         title = {
             "mean absolute error": "How far off it is, on average (less is better)",
             "accuracy": "How often it is right",
-            "precision": f"When it says “{score.state}”, how often that is true",
-            "recall": f"When “{score.state}” is true, how often it says so",
-        }[score.measure]
-        values = {"The model": score.model, naive: score.baseline}
-        known = {label: value for label, value in values.items() if value is not None}
-        scale = (max(known.values()) or 1) if outcome.kind == "number" else 1
+            "precision": f"When it says “{scores[0].state}”, how often that is true",
+            "recall": f"When “{scores[0].state}” is true, how often it says so",
+        }[scores[0].measure]
+        values = [(card.label, score.model) for card, score in zip(cards, scores, strict=True)]
+        known = [(label, v) for label, v in (*values, (naive, scores[0].baseline)) if v is not None]
+        scale = max((value for _, value in known), default=1) or 1 if numeric else 1
         bars = [
-            (
-                label,
-                value / scale,
-                amount(value, outcome.unit) if outcome.kind == "number" else percent(value),
-                label != "The model",
-            )
-            for label, value in known.items()
+            (label, v / scale, amount(v, outcome.unit) if numeric else percent(v), label == naive)
+            for label, v in known
         ]
-        section["charts"].append((title, bars))
-    return section | {"text": ["The model is shown beside a guess that needs no model."]}
+        if any(value is not None for _, value in values):
+            section["charts"].append((title, bars))
+    return section | {"text": ["Each model is shown beside a guess that needs no model."]}
 
 
 def _fidelity(explainer: Explainer) -> Section:

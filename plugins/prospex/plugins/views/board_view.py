@@ -39,6 +39,7 @@ def _cards(visit: Visit) -> dict[str, Any]:
             "typed": feature.kind if feature.span else None,
             "start": span.start,
             "states": feature.states,
+            "ranges": feature.ranges,
             "empty": feature.empty,
             "overall": overall[span].round(4).tolist(),
             "overallText": [percent(share) for share in overall[span]],
@@ -84,20 +85,20 @@ class _BoardState:
         unit = gauge.change_unit and f", in {gauge.change_unit}"
         return shown | {"changing": self.changing, "subject": subject, "unit": unit}
 
-    def _after_each_click(self) -> Floats:
+    def _after_each_click(self, gauge: Gauge) -> Floats:
         """The outcome after a click on each value, which on a clicked feature adds or clears it."""
         visit, reading = self.visit, self.visit.answer.reading
-        outcomes = reading.previews.copy()
+        outcomes: Floats = gauge.read(reading.previews).copy()
         for name in visit.selection:
             states = range(len(visit.explainer.features[name].states))
             choices = [visit.toggled(name, state) or states for state in states]
             flags = np.array([[state in choice for state in states] for choice in choices])
-            outcomes[visit.explainer.slices[name]] = reading.regrouped(name, flags)
+            outcomes[visit.explainer.slices[name]] = gauge.read(reading.regrouped(name, flags))
         return outcomes
 
     def _among(self, gauge: Gauge) -> dict[str, Any]:
         visit, reading = self.visit, self.visit.answer.reading
-        moves = (self._after_each_click() - reading.outcome) @ gauge.weights
+        moves = self._after_each_click(gauge) - gauge.read(reading.estimate)
         names = list(visit.explainer.features)
         useful = [
             names[index]
@@ -114,7 +115,10 @@ class _BoardState:
 
     def _changed(self, gauge: Gauge) -> dict[str, Any]:
         explainer, answer = self.visit.explainer, self.visit.answer
-        lowest = gauge.weights.min()
+
+        def length(value: float) -> float:
+            return min(max((value - gauge.lowest) / gauge.span, 0.0), 1.0)
+
         cards, reason, summary = [], "", ""
         for name, feature in explainer.features.items():
             try:
@@ -122,11 +126,11 @@ class _BoardState:
             except ProspexError as error:
                 reason = reason or str(error)
                 continue
-            before = found.unchanged @ gauge.weights
-            after = {state: shares @ gauge.weights for state, shares in found.changed.items()}
+            before = gauge.read(found.unchanged)
+            after = {state: gauge.read(outcome) for state, outcome in found.changed.items()}
             values = [
                 {
-                    "bar": (after[state] - lowest) / gauge.span,
+                    "bar": length(after[state]),
                     "text": gauge.text(after[state]),
                     "move": gauge.change(after[state] - before),
                 }
@@ -134,7 +138,7 @@ class _BoardState:
                 else None
                 for state in feature.states
             ]
-            cards.append((name, {"before": (before - lowest) / gauge.span, "values": values}))
+            cards.append((name, {"before": length(before), "values": values}))
             about = "about " * (explainer.about.min_group > 1)
             summary = (
                 f"Tried on {about}{found.rows:,} matching {explainer.about.noun}. "

@@ -59,14 +59,10 @@ def _bars(
     explainer: Explainer, other: Explainer | None, selection: Any, gauge: Gauge
 ) -> list[tuple[str, float, str, bool]]:
     reading = explainer.answer(selection).reading
-    ours = float(reading.outcome @ gauge.weights)
-    if other is None:
-        assert reading.truth is not None
-        labels, theirs = ("Model", "Truth"), float(reading.truth @ gauge.truth_weights)
-    else:
-        weights = Gauge(other).weights if gauge.is_mean else gauge.weights
-        labels = (explainer.card.label, other.card.label)
-        theirs = float(other.answer(selection).reading.outcome @ weights)
+    against = other.answer(selection).reading.estimate if other else reading.true_estimate
+    assert against is not None
+    labels = (explainer.card.label, other.card.label) if other else ("Model", "Truth")
+    ours, theirs = gauge.read(reading.estimate), gauge.read(against)
     low = min(0.0, ours, theirs)
     scale = (max(0.0, ours, theirs) - low or 1.0) if gauge.is_mean else 1.0
     return [

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from prospex import Answer, Visit
+from prospex import AVERAGE, Answer, Visit
 from prospex.plugins.views._component import Outcome
 from prospex.wording import Gauge, matching, percent, sentence
 
@@ -16,16 +16,18 @@ def render(visit: Visit) -> Outcome:
         "label": about.outcome.label,
         "unit": about.outcome.unit,
         "states": about.outcome.states,
-        "numeric": about.outcome.kind == "number",
+        "average": AVERAGE if about.outcome.kind == "number" else None,
         "noun": about.noun,
     }
     return Outcome(visit, lambda: _state(visit), {"follow": visit.follow}, fixed)
 
 
 def _figures(answer: Answer, gauge: Gauge) -> dict[str, str | None]:
-    reading = answer.reading
-    truth = None if reading.truth is None else gauge.text(reading.truth @ gauge.truth_weights)
-    return {"model": gauge.text(reading.outcome @ gauge.weights), "truth": truth}
+    said, truth = answer.reading.estimate, answer.reading.true_estimate
+    return {
+        "model": gauge.text(gauge.read(said)),
+        "truth": gauge.text(gauge.read(truth)) if truth else None,
+    }
 
 
 def _state(visit: Visit) -> dict[str, Any]:
@@ -36,11 +38,11 @@ def _state(visit: Visit) -> dict[str, Any]:
     return {
         **_figures(answer, gauge),
         "of": f"{gauge.unit} on average".strip() if gauge.is_mean else f"predicted “{gauge.name}”",
-        "overall": gauge.text(overall.outcome @ gauge.weights),
+        "overall": gauge.text(gauge.read(overall.estimate)),
         "range": None
         if gauge.is_mean
         else f"{percent(low[gauge.focus])}–{percent(high[gauge.focus])}",
-        "focus": None if gauge.is_mean else gauge.focus,
+        "focus": gauge.focus,
         "sentence": sentence(answer, visit.focus),
         "matching": matching(answer),
         "warnings": answer.warnings,
@@ -57,40 +59,5 @@ def _state(visit: Visit) -> dict[str, Any]:
             }
             for state in range(len(reading.outcome))
         ],
-        "models": _models(visit),
-        "pinned": _pinned(visit, gauge),
         "cases": cases and {"names": cases[:_MOST_CASES], "count": len(cases)},
     }
-
-
-def _comparison(visit: Visit, answers: list[tuple[str, Answer]]) -> dict[str, Any]:
-    states = visit.explainer.about.outcome.states
-    rows = [
-        [label, *(percent(answer.reading.outcome[state]) for _, answer in answers)]
-        for state, label in enumerate(states)
-    ]
-    if visit.explainer.card.means is not None:
-        gauges = [(Gauge(answer.explainer), answer) for _, answer in answers]
-        rows.append(
-            ["Average", *(_figures(answer, gauge)["model"] or "" for gauge, answer in gauges)]
-        )
-    return {"headers": ["Prediction", *(title for title, _ in answers)], "rows": rows}
-
-
-def _models(visit: Visit) -> dict[str, Any] | None:
-    if not visit.side_by_side:
-        return None
-    models = [visit.explainer.using(name) for name in visit.explainer.models]
-    return _comparison(visit, [(m.card.label, m.answer(visit.selection)) for m in models])
-
-
-def _pinned(visit: Visit, gauge: Gauge) -> dict[str, Any] | None:
-    if visit.pinned is None:
-        return None
-    pinned = visit.explainer.answer(visit.pinned)
-    comparison = _comparison(visit, [("Pinned", pinned), ("Now", visit.answer)])
-    truths = [_figures(answer, gauge)["truth"] for answer in (pinned, visit.answer)]
-    if truths[0]:
-        comparison["rows"].append([f"In truth, {gauge.name}", *truths])
-    who = visit.explainer.describe(visit.pinned) or "everyone"
-    return comparison | {"who": f"Pinned: {who}. {matching(pinned)}.", "warnings": pinned.warnings}

@@ -32,12 +32,13 @@ def render(visit: Visit) -> Choices:
 
 def _state(visit: Visit) -> dict[str, Any]:
     features, gauge = visit.explainer.features, Gauge(visit.explainer, visit.focus)
+    changes = gauge.contributions(visit.answer)
     return {
         "chips": [
             {
                 "name": name,
                 "text": f"{features[name].label}: {features[name].describe(states)}",
-                "change": gauge.change(visit.answer.contributions[name] @ gauge.weights),
+                "change": changes[name],
             }
             for name, states in visit.selection.items()
         ],

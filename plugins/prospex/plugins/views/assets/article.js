@@ -1,4 +1,4 @@
-// Draws a page of sections. Each has a title and any of: text, bars, items and groups.
+// Draws a page of sections. Each has a title and any of: text, cautions, a table, charts, items and groups.
 function bars(rows) {
   return el("div.bars", rows.map(([label, value, text, muted]) => el("div.line",
     el("span", label),
@@ -7,7 +7,7 @@ function bars(rows) {
 }
 
 export function render({model}) {
-  const root = el("div.stack");
+  const root = el("div.stack.article");
   const group = (found) => el("li.group.stack",
     el("h3", found.title), el("p.soft", found.text), bars(found.bars),
     el("button.button", {
@@ -17,6 +17,9 @@ export function render({model}) {
   follow(model, (sections) => root.replaceChildren(...sections.map((section) => el("section.card.stack",
     el("h2", section.title),
     (section.text ?? []).map((text) => el("p", text)),
+    (section.cautions ?? []).map((text) => el("p.caution", "⚠ ", text)),
+    section.table && el("div.wide", {tabindex: "0", role: "group", "aria-label": section.title},
+      table(section.table[0], section.table.slice(1))),
     (section.charts ?? []).map(([title, rows]) => el("div.chart", el("h3.soft", title), bars(rows))),
     section.items?.length > 0 && el("ul.items", section.items.map((text) => el("li", text))),
     section.groups?.length > 0 && el("ul.plain.groups", section.groups.map(group))))));

@@ -14,7 +14,7 @@ function makeValue(model, card, label, state) {
       title: `${card.overallText[state]} of everyone`,
       onclick: () => model.send_msg(["toggle", card.name, state]),
     },
-    el("span.label", label, empty && el("span.soft", " (no cases)")), " ", value.text, " ", value.move,
+    el("span.label", label, card.ranges[state] && el("span.soft", ` ${card.ranges[state]}`), empty && el("span.soft", " (no cases)")), " ", value.text, " ", value.move,
     el("span.track", value.bar, el("span.tick", {style: {left: share(card.overall[state])}})));
   value.node = el("li", value.button, el("button.not", {
     "aria-label": `Not ${label}`,

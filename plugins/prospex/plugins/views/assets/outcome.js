@@ -6,7 +6,7 @@ export function render({model}) {
     return {value, node: el("div", el("dt.soft", title), value)};
   });
   const sentence = el("p.sentence"), matching = el("p.soft"), warnings = el("div.stack");
-  const extras = el("div.stack");
+  const cases = el("details.detail", el("summary", `List the matching ${fixed.noun}`), el("p.soft"));
   const radio = (state) =>
     el("input", {type: "radio", name: "focus", onchange: () => model.send_msg(["follow", state])});
 
@@ -20,7 +20,7 @@ export function render({model}) {
       parts.truthText, el("span.track", parts.bar, parts.range, parts.tick), parts.truthTrack);
     return parts;
   });
-  const average = radio(null);
+  const average = radio(fixed.average);
   const truthKey = el("span", el("i.key.truth"), "truth");
   const more = el("button.button.more", {"aria-expanded": "false", onclick() {
     more.setAttribute("aria-expanded", region.classList.toggle("open"));
@@ -35,14 +35,13 @@ export function render({model}) {
     el("fieldset.detail",
       el("legend.spoken", "The prediction to follow"),
       rows.map((row) => row.node),
-      fixed.numeric && el("label.state", average, el("span.name", `average ${fixed.unit}`))),
+      fixed.average !== null && el("label.state", average, el("span.name", `average ${fixed.unit}`))),
     el("p.soft.row.keys.detail",
       el("span", el("i.key"), "model"), el("span", el("i.key.range"), "90% range"),
       el("span", el("i.key.tick"), "everyone"), truthKey),
-    el("div.detail", extras));
+    cases);
 
   const cautions = (texts) => texts.map((text) => el("p.caution", "⚠ ", text));
-  const cases = el("details", el("summary"), el("p.soft"));
 
   follow(model, (state) => {
     setText(figure, state.model);
@@ -55,7 +54,7 @@ export function render({model}) {
     setText(matching, state.matching);
     warnings.replaceChildren(...cautions(state.warnings));
     warnings.hidden = !state.warnings.length;
-    average.checked = state.focus === null;
+    average.checked = state.focus === fixed.average;
     truthKey.hidden = state.truth === null;
     state.rows.forEach((values, index) => {
       const row = rows[index];
@@ -71,20 +70,9 @@ export function render({model}) {
       row.truthTrack.hidden = values.truth === null;
       row.truth.style.width = share(values.truth ?? 0);
     });
-    const parts = [];
-    if (state.models) parts.push(el("h3", "Models side by side"), table(state.models.headers, state.models.rows));
-    if (state.pinned) {
-      parts.push(el("h3", "Pinned against now"), el("p.soft", state.pinned.who),
-        ...cautions(state.pinned.warnings), table(state.pinned.headers, state.pinned.rows));
-    }
-    if (state.cases?.count) {
-      const {names, count} = state.cases;
-      setText(cases.firstChild, `List the matching ${fixed.noun}`);
-      setText(cases.lastChild, names.join(" · ") + (count > names.length ? ` and ${count - names.length} more` : ""));
-      parts.push(cases);
-    }
-    extras.replaceChildren(...parts);
-    extras.parentNode.hidden = !parts.length;
+    const {names = [], count = 0} = state.cases ?? {};
+    cases.hidden = !count;
+    setText(cases.lastChild, names.join(" · ") + (count > names.length ? ` and ${count - names.length} more` : ""));
   });
   return region;
 }

@@ -1,0 +1,129 @@
+"""A spec's table, split into what is explained, its truth, and rows to train models on."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prospex._build.columns import read_column, reason_to_set_aside
+from prospex._build.intake import missing_columns, named_columns
+from prospex._build.training import train
+from prospex._errors import ProspexError, blaming, refuse
+from prospex._frames import as_frame
+from prospex._tables import read_table
+from prospex._values import numbers_of
+from prospex.spec import ModelSpec, Spec
+
+_FEW_CLASSES = 12
+
+
+def table_of(spec: Spec, table: Any) -> pd.DataFrame:
+    """The table that was handed over, or else the one that the spec names."""
+    if table is not None:
+        return as_frame(table)
+    if spec.data.path is None:
+        raise ProspexError("data.path: the spec names no table.")
+    return as_frame(read_table(spec.data.path, spec))
+
+
+def hidden_columns(spec: Spec) -> dict[str, list[str | None]]:
+    """The columns that are not features, by the key that says so."""
+    return {
+        "data.truth": [spec.data.truth],
+        "data.ignore": [*spec.data.ignore],
+        "data.train_until": [*spec.data.train_until],
+        **{f"models.{name}.column": [model.column] for name, model in spec.models.items()},
+    }
+
+
+def naming_faults(spec: Spec, frame: pd.DataFrame) -> list[str]:
+    """Every column that a spec names and its table lacks."""
+    logs = {f"models.{name}.log_inputs": model.log_inputs for name, model in spec.models.items()}
+    named: dict[str, Any] = {**hidden_columns(spec), **named_columns(spec), **logs}
+    return missing_columns(named | {"data.known_before": spec.data.known_before}, frame)
+
+
+def model_faults(spec: Spec) -> list[str]:
+    """Models that a spec does not say enough about."""
+    faults = (
+        [] if spec.models else ["models: the spec names none. Add a table such as [models.mine]."]
+    )
+    for name, model in spec.models.items():
+        if (model.file or model.column or model.train or model.url) is None:
+            faults.append(f"models.{name}: give one of `file`, `url`, `column` and `train`.")
+        elif model.file and not model.file.exists():
+            faults.append(f"models.{name}.file: there is no model file {model.file}.")
+        elif model.train and spec.data.truth is None:
+            faults.append(f"data.truth: name the column that the model {name!r} is to learn.")
+        elif model.url and not (spec.model_inputs or model.inputs):
+            faults.append(
+                f"model_inputs: name the columns that may be sent to the model {name!r}, as it is "
+                "behind HTTP."
+            )
+    return faults
+
+
+class Dataset:
+    """`features` and `truth` are for the rows that no model was trained on."""
+
+    def __init__(self, spec: Spec, table: Any = None) -> None:
+        refuse(model_faults(spec))
+        self._frame = frame = table_of(spec, table)
+        refuse(naming_faults(spec, frame))
+        hidden = {name for names in hidden_columns(spec).values() for name in names if name}
+        if sent := sorted(hidden & {*(spec.model_inputs or []), *(spec.features or [])}):
+            raise ProspexError(
+                f"{sent[0]!r} is the truth, a prediction or ignored, so it cannot be among "
+                "model_inputs or features."
+            )
+        # Tasks share labels and themes, and one task's feature may be another's truth.
+        self.spec = spec.model_copy(
+            update={
+                "columns": {name: own for name, own in spec.columns.items() if name not in hidden},
+                "themes": {
+                    t: [n for n in names if n not in hidden] for t, names in spec.themes.items()
+                },
+            }
+        )
+        self._training = self._training_rows()
+        self._explained = frame[~self._training] if self._training.any() else frame
+        self.features = self._explained.drop(columns=list(hidden))
+        self.truth = None if spec.data.truth is None else self._explained[spec.data.truth]
+        self.source_rows = (
+            frame.attrs.get("source_rows", 0) * len(self.features) // max(len(frame), 1)
+        )
+
+    def _training_rows(self) -> Any:
+        data, frame = self.spec.data, self._frame
+        if not any(model.train for model in self.spec.models.values()):
+            return np.zeros(len(frame), bool)
+        for name, last in data.train_until.items():
+            early = numbers_of(frame[name]) <= last
+            if early.all() or not early.any():
+                raise ProspexError(
+                    f"data.train_until: {name!r} needs rows on both sides of {last:g}."
+                )
+            return early
+        return np.random.default_rng(self.spec.seed).random(len(frame)) < data.train_share
+
+    def source_of(self, name: str) -> Any:
+        """What an adapter is handed for one of the spec's models."""
+        own = self.spec.models[name]
+        if own.column is not None:
+            return self._explained[own.column]
+        return self._trained(own) if own.train else own.file or own.url
+
+    def _trained(self, own: ModelSpec) -> Any:
+        spec, rows = self.spec, self._frame[self._training].dropna(subset=self.spec.data.truth)
+        truth = rows[spec.data.truth]
+        inputs = spec.model_inputs or [
+            name
+            for name, column in ((name, spec.column(name)) for name in self.features.columns)
+            if name != spec.cases
+            and not reason_to_set_aside(read_column(name, rows[name], column), column)
+        ]
+        numeric = truth.dtype.kind in "iuf" and truth.nunique() > _FEW_CLASSES
+        if spec.outcome.kind or spec.outcome_bins:
+            numeric = spec.outcome.kind != "category"
+        with blaming("Training the model"):
+            return train(own, rows[inputs], truth, numeric=numeric, seed=spec.seed)

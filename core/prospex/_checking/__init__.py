@@ -1,0 +1,1 @@
+"""Finding the faults in a spec before anyone relies on it."""

@@ -1,0 +1,74 @@
+"""The built-in plugins keep their contracts, and plugins that break one are caught."""
+
+import numpy as np
+import panel as pn
+import pytest
+
+from prospex import OUTCOME, testing
+from prospex.plugin import Adapter, Discretizer, DomainPack, Learner, Model, View, registry
+from tests import loans
+
+ROWS, _ = loans.applicants(200)
+
+
+def built_in(kind):
+    parts = registry().all(kind)
+    return pytest.mark.parametrize("part", parts.values(), ids=parts)
+
+
+@pytest.mark.parametrize("name", ["scikit-learn", "callable", "recorded"])
+def test_adapters(name):
+    source = {"scikit-learn": loans.model(), "callable": loans.rule, "recorded": loans.rule(ROWS)}
+    testing.check_adapter(registry().get(Adapter, name), source[name], ROWS)
+
+
+@built_in(Discretizer)
+def test_discretizers(part):
+    edges = {name: {"bins": [5, 40]} for name in ("age", "income", "debt")}
+    testing.check_discretizer(part, **({"columns": edges} if part.name == "given" else {}))
+
+
+@built_in(Learner)
+def test_learners(part):
+    testing.check_learner(part)
+
+
+@built_in(View)
+def test_views(part):
+    testing.check_view(part)
+
+
+def test_an_adapter_that_depends_on_row_order_and_takes_anything():
+    adapter = Adapter("odd", lambda _: True, lambda *_: Model(lambda rows: np.arange(len(rows))))
+    with pytest.raises(AssertionError, match=r"turn down what.*\n.*alike in any order"):
+        testing.check_adapter(adapter, loans.rule, ROWS)
+
+
+def test_a_discretizer_that_draws_lots():
+    lots = iter(range(25, 80, 3))
+    discretizer = Discretizer("lots", lambda job: {c.name: [next(lots)] for c in job.columns})
+    with pytest.raises(AssertionError, match="the same result twice"):
+        testing.check_discretizer(discretizer)
+
+
+def test_a_learner_that_ignores_the_rules():
+    learner = Learner("star", lambda job: [(name, OUTCOME) for name in job.features[1:]])
+    with pytest.raises(AssertionError, match=r"required arcs.*\n.*forbidden arcs.*\n.*max_parents"):
+        testing.check_learner(learner)
+
+
+def test_a_view_that_visitors_share_and_that_needs_a_count():
+    shared = pn.pane.Str()
+
+    def render(visit):
+        visit.watch(lambda: setattr(shared, "object", f"{visit.answer.rows:,}"))
+        return shared
+
+    with pytest.raises(AssertionError, match=r"(?s)follow clicks \(TypeError.*for each visitor"):
+        testing.check_view(View("shared", "Shared", render))
+
+
+def test_a_pack_without_its_words(tmp_path):
+    (tmp_path / "spec.toml").write_text('models.mine.column = "hom"')
+    with pytest.raises(AssertionError, match=r"(?s)Did you mean 'home'.*credit.*three questions"):
+        testing.check_domain(DomainPack("bare", tmp_path / "spec.toml", testing.example_rows))

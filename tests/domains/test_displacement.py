@@ -1,0 +1,128 @@
+import hashlib
+import os
+from http.server import BaseHTTPRequestHandler
+
+import pandas as pd
+import pytest
+import tomli_w
+
+from prospex import ProspexError
+from prospex.domains import displacement
+from prospex.domains.displacement import recipe, sources
+from prospex.plugin import DomainPack, registry
+from prospex.testing import check_domain
+from tests.domains.packs import explainer_of, models_of
+from tests.running import answering
+
+needs_data = pytest.mark.skipif(
+    not os.environ.get(sources.VARIABLE), reason="the displacement data is not on this machine"
+)
+
+FILES = {"one.csv": b"a,b\n1,2\n" * 500, "two.csv": b"c,d\n3,4\n" * 500}
+
+
+def quiet(step, done):
+    pass
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """Stands in for the publishers. Set `fault` to spoil the second file."""
+
+    class Files(BaseHTTPRequestHandler):
+        fault, asked = None, []
+
+        def do_GET(self):
+            self.asked.append(self.path)
+            content, fault = FILES[self.path[1:]], self.fault if "two" in self.path else None
+            self.send_response(404 if fault == "gone" else 200)
+            self.send_header("Content-Length", len(content))
+            self.end_headers()
+            spoilt = {"cut off": content[:100], "corrupt": content[::-1]}
+            self.wfile.write(spoilt.get(fault, content))
+
+    with answering(Files) as address:
+        pins = {
+            name: {"url": f"{address}/{name}", "sha256": hashlib.sha256(content).hexdigest()}
+            for name, content in FILES.items()
+        }
+        (tmp_path / "pins.toml").write_text(tomli_w.dumps(pins))
+        monkeypatch.setattr(sources, "PINS", tmp_path / "pins.toml")
+        monkeypatch.setenv("PROSPEX_CACHE", str(tmp_path / "cache"))
+        monkeypatch.delenv(sources.VARIABLE, raising=False)
+        yield Files
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [("cut off", "could not be"), ("corrupt", "arrived damaged"), ("gone", "could not be")],
+)
+def test_a_bad_download_says_what_to_do_and_is_not_kept(mirror, fault, said):
+    mirror.fault = fault
+    with pytest.raises(ProspexError, match=f"two.csv {said}.*{sources.VARIABLE}"):
+        registry().get(DomainPack, "displacement").table()
+    mirror.fault = None
+    folder = sources.raw_files(quiet)
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == FILES
+    assert mirror.asked == ["/one.csv", "/two.csv", "/two.csv"]
+
+
+def test_the_table_is_built_once(mirror, monkeypatch):
+    built, table = [], pd.DataFrame({"a": [1.5]})
+    monkeypatch.setattr(recipe, "build_table", lambda folder, _: built.append(folder) or table)
+    assert all(displacement.origin_years(quiet).equals(table) for _ in range(2))
+    assert len(built) == 1 and len(mirror.asked) == 2
+
+
+def test_a_named_folder_is_checked_and_nothing_is_downloaded(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv(sources.VARIABLE, str(tmp_path))
+    (tmp_path / "one.csv").write_bytes(FILES["one.csv"])
+    with pytest.raises(ProspexError, match=r"lacks two\.csv"):
+        sources.raw_files(quiet)
+    (tmp_path / "two.csv").write_bytes(b"other")
+    with pytest.raises(ProspexError, match=r"two\.csv is not the pinned file"):
+        sources.raw_files(quiet)
+    (tmp_path / "two.csv").write_bytes(FILES["two.csv"])
+    assert sources.raw_files(quiet) == tmp_path and mirror.asked == []
+
+
+@needs_data
+def test_the_table_equals_the_reference():
+    table = displacement.origin_years(quiet)
+    assert table.shape == (7175, 27) and table["crisis"].sum() == 138 + 86
+    if reference := os.environ.get("PROSPEX_DISPLACEMENT_REFERENCE"):
+        expected = pd.read_csv(reference)
+        pd.testing.assert_frame_equal(table, expected, check_dtype=False, rtol=0, atol=1.01e-4)
+
+
+@needs_data
+def test_what_the_questions_say_of_crises_is_so():
+    models, rows, truth = models_of("displacement", "crisis")
+    said = {name: int(model.predict(rows).sum()) for name, model in models.items()}
+    repeated = (rows["displaced_last_year"] > 75_000).sum()
+    assert (len(rows), truth.sum(), repeated) == (1503, 86, 83)
+    assert said == pytest.approx({"boosted": 58, "logistic": 33}, abs=4)
+
+
+@needs_data
+def test_what_the_questions_say_of_numbers_is_so():
+    explainer = explainer_of("displacement", "people-expert")
+    assert (len(explainer.network.states), len(explainer.network.arcs)) == (12, 22)
+    everyone, worst = explainer.query(), explainer.query({"civil_liberties": "worst"})
+    assert everyone.outcome["100 to 5,000"] > everyone.truth["100 to 5,000"] + 0.1
+    assert everyone.outcome["under 100"] < 0.05
+    too_many = [(answer.outcome - answer.truth).iloc[2:].sum() for answer in (everyone, worst)]
+    assert 0 < too_many[0] < 0.05 and too_many[1] > 0.12
+    errors = {name: explainer.using(name).scores["model"][0] for name in explainer.models}
+    assert min(errors["boosted"], errors["linear"]) > 0.97 * errors["last_year"]
+    ranges_off = explainer.compare().sub(everyone.truth, axis=0).abs().sum()
+    assert ranges_off.idxmin() == "last_year"
+
+    table = displacement.origin_years(quiet).query("year > 2015 and civil_liberties < 0.3")
+    assert worst.cases == sorted(table["country"] + " " + table["year"].astype(str))
+    assert worst.expected_truth == pytest.approx(table["displaced"].mean(), rel=0.15)
+
+
+@needs_data
+def test_the_pack_keeps_its_contract():
+    check_domain(registry().get(DomainPack, "displacement"))
