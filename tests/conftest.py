@@ -3,6 +3,7 @@ import os
 # Tests run side by side, and thread pools that fight over the cores are very slow.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 
 import pytest
 

@@ -2,24 +2,29 @@
 
 import os
 import re
+import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+
+import requests
 
 ROOT = Path(__file__).parent.parent
 PROSPEX = str(Path(sys.executable).with_name("prospex"))
 
 
-def run(*command, env=None, cwd=None, check=True):
+def run(*command, env=None, cwd=None, check=True, stdin=""):
     done = subprocess.run(
         [str(word) for word in command],
         capture_output=True,
         text=True,
+        input=stdin,
         env=os.environ | (env or {}),
         cwd=cwd,
         check=False,
@@ -36,8 +41,8 @@ class Served(str):
 
 
 @contextmanager
-def serving(*arguments, env=None, cwd=None, program=PROSPEX):
-    command = [program, *map(str, arguments), "--port", "0", "--no-browser"]
+def serving(*arguments, env=None, cwd=None, program=PROSPEX, port=0):
+    command = [program, *map(str, arguments), "--port", str(port), "--no-browser"]
     with tempfile.NamedTemporaryFile() as log:
         server = subprocess.Popen(
             command, stdout=log, stderr=log, env=os.environ | (env or {}), cwd=cwd
@@ -85,3 +90,44 @@ def answering(handler):
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+@contextmanager
+def listening(url, *command, cwd=None, env=None):
+    """Another program, from when a URL of its answers until the end of a `with` block."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    quiet = {"PATH": path, "MLFLOW_DISABLE_TELEMETRY": "true", **(env or {})}
+    with tempfile.NamedTemporaryFile() as log:
+        options = {"stdout": log, "stderr": log, "cwd": cwd, "env": os.environ | quiet}
+        program = subprocess.Popen([*map(str, command)], start_new_session=True, **options)
+        try:
+            deadline = time.monotonic() + 120
+            while not _answers(url):
+                assert program.poll() is None and time.monotonic() < deadline, Path(
+                    log.name
+                ).read_text()
+                time.sleep(0.1)
+            yield
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(program.pid, signal.SIGKILL)
+            program.wait()
+
+
+def _answers(url):
+    try:
+        return requests.get(url, timeout=5).ok
+    except requests.ConnectionError:
+        return False
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

@@ -30,22 +30,26 @@ class Model:
     """Gives a label, a number, or a row of class probabilities for each row."""
     recorded: Any = None
     """The same, already made for the validation rows."""
+    probabilities: Callable[[pd.DataFrame], Any] | None = None
+    """Gives a row of class probabilities for each row. It is used when a threshold is set."""
     kind: Literal["category", "number"] | None = None
     classes: Sequence[Any] | None = None
     inputs: Sequence[str] | None = None
     """The columns that it takes, in order, where it declares them."""
+    remote: bool = False
+    """Rows leave this process, so the user has to name the columns that may."""
 
 
 @dataclass(frozen=True)
 class Adapter:
-    """Makes a `Model` of an object or a `Path`. The highest priority that applies is used."""
+    """Makes a `Model` of an object, a `Path` or a URL. The highest priority that applies wins."""
 
     name: str
     applies: Callable[[Any], bool]
     adapt: Callable[[Any, ModelSpec], Model]
     priority: int = 0
-    runs_code: bool = False
-    """Loading may run code from the file, so the user has to trust it."""
+    risk: Callable[[Any, ModelSpec], str] = lambda source, spec: ""
+    """Why loading a source may run code, if it may. The user then has to trust it."""
 
 
 @dataclass(frozen=True)

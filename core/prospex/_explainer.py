@@ -1,6 +1,7 @@
 """The object that users hold."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
@@ -115,6 +116,14 @@ class Explainer:
             sibling._siblings = self._siblings
             self._siblings[model] = sibling
         return self._siblings[model]
+
+    def reworded(self, **words: str) -> "Explainer":
+        """The same explainer with another `title`, `description` or `noun`."""
+        if stray := set(words) - {"title", "description", "noun"}:
+            raise ProspexError(f"{listing(stray)} cannot be changed without building again.")
+        contents = copy(self._contents)
+        contents.about = self.about.model_copy(update=words)
+        return Explainer(contents, self.model)
 
     def compare(self, evidence: Evidence | None = None) -> pd.DataFrame:
         """Each model's outcome for the same evidence, in a column of its own."""

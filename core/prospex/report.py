@@ -59,8 +59,13 @@ def answer_csv(answer: Answer) -> str:
         truth = None if reading.truth is None else reading.truth[state]
         shares = reading.outcome[state], overall.outcome[state], low[state], high[state], truth
         write("outcome", about.outcome.label, label, None, *shares)
-    if answer.expected is not None:
-        means = answer.expected, explainer.overall.expected, None, None, answer.expected_truth
+    if reading.mean_interval is not None:
+        means = (
+            answer.expected,
+            explainer.overall.expected,
+            *reading.mean_interval,
+            answer.expected_truth,
+        )
         write("average", about.outcome.label, about.outcome.unit, None, *means)
     for name, feature in explainer.features.items():
         for state, label in enumerate(feature.states):

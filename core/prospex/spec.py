@@ -21,6 +21,7 @@ __all__ = [
     "Spec",
     "read_spec",
     "read_toml",
+    "spec_file_schema",
 ]
 
 MAX_STATES = 100
@@ -36,6 +37,7 @@ Edges = Annotated[
     list[FiniteFloat], Field(min_length=1, max_length=MAX_STATES - 2), AfterValidator(_rising)
 ]
 Level = str | bool | int | float
+Threshold = Annotated[float | None, Field(gt=0, lt=1)]
 
 
 class ColumnSpec(Settings):
@@ -110,6 +112,12 @@ class ModelSpec(Settings):
         default=False,
         description="With a V2 `url`: send one matrix, and not a tensor for each column.",
     )
+    output: str | None = Field(
+        default=None, description="The output to read, for a V2 or ONNX model that has several."
+    )
+    trusted_types: list[str] = Field(
+        default=[], description="With a skops file: the types that may be loaded without --trust."
+    )
     inputs: list[str] | None = Field(
         default=None, min_length=1, description="This model's own `model_inputs`."
     )
@@ -118,15 +126,8 @@ class ModelSpec(Settings):
         min_length=2,
         description="Its classes in order, for a model that gives probabilities or class numbers.",
     )
-    threshold: float | None = Field(
-        default=None,
-        gt=0,
-        lt=1,
-        description="Predict the `positive` class when its probability is at least this.",
-    )
-    positive: Level | None = Field(
-        default=None, description="The class that `threshold` is for. Default: the second of two."
-    )
+    threshold: Threshold = Field(default=None, description="This model's own `threshold`.")
+    positive: Level | None = Field(default=None, description="This model's own `positive`.")
     adapter: str | None = Field(
         default=None, description="An adapter's name. Default: the one that fits."
     )
@@ -135,8 +136,6 @@ class ModelSpec(Settings):
     def _one_source(self) -> "ModelSpec":
         if sum(source is not None for source in (self.file, self.url, self.column, self.train)) > 1:
             raise ValueError("give only one of `file`, `url`, `column` and `train`")
-        if self.positive is not None and self.threshold is None:
-            raise ValueError("`positive` goes with a `threshold`")
         return self
 
 
@@ -204,6 +203,12 @@ class Spec(Settings):
         default=None,
         min_length=1,
         description="The only columns that a model is sent, in its order.",
+    )
+    threshold: Threshold = Field(
+        default=None, description="Predict the `positive` class when its chance is at least this."
+    )
+    positive: Level | None = Field(
+        default=None, description="The class that `threshold` is for. Default: the second of two."
     )
     model_budget: int = Field(
         default=300_000,
@@ -275,6 +280,16 @@ class Spec(Settings):
             raise ValueError("`cases` lists single rows, so it needs min_group = 1 and keep_rows")
         return self
 
+    def model(self, name: str) -> ModelSpec:
+        """A model's settings, with the spec's own standing in for those that it lacks."""
+        own = self.models.get(name) or ModelSpec()
+        shared = {
+            "inputs": self.model_inputs,
+            "threshold": self.threshold,
+            "positive": self.positive,
+        }
+        return own.model_copy(update={k: v for k, v in shared.items() if getattr(own, k) is None})
+
     def column(self, name: str) -> ColumnSpec:
         """A column's settings, which may all be defaults."""
         return self.columns.get(name) or ColumnSpec()
@@ -304,6 +319,18 @@ def task_settings(path: Path) -> dict[str, dict[str, Any]]:
             raise ProspexError(f"In {path}, task {name}: {unknown('preset', stray[0], presets)}")
         found[name] = reduce(_merged, [*(presets[preset] for preset in used), own], shared)
     return found
+
+
+def spec_file_schema() -> dict[str, Any]:
+    """The JSON Schema of a spec file, whose tasks and presets take the same keys again."""
+    schema = Spec.model_json_schema()
+    names = {"type": "array", "items": {"type": "string"}}
+    tables = {"type": "object", "additionalProperties": {"$ref": "#"}}
+    schema["properties"] |= {
+        "tasks": tables | {"description": "Several explainers, each with keys of its own."},
+        "presets": {"anyOf": [tables, names], "description": "Keys that tasks share, by name."},
+    }
+    return schema
 
 
 def _merged(shared: Any, own: Any) -> Any:

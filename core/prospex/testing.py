@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from prospex._build.api import explain
-from prospex._build.blackbox import open_model
+from prospex._build.blackbox import choose_inputs, open_model
 from prospex._checking.specs import check
 from prospex._contracts import Adapter, Discretizer, DomainPack, Learner, View
 from prospex._explainer import Explainer
@@ -88,7 +88,10 @@ def check_adapter(adapter: Adapter, source: Any, rows: pd.DataFrame, **settings:
     model = cache(lambda: open_model(source, spec, trust=True))
 
     def predictions(some: pd.DataFrame) -> Any:
-        predict, inputs = model().predict, list(model().inputs or spec.inputs or rows.columns)
+        predict, inputs = (
+            model().predict,
+            choose_inputs(model(), spec.inputs, list(rows.columns), (), ()),
+        )
         if predict is None:
             return np.asarray(model().recorded)[some.index]
         given = some[inputs].reset_index(drop=True)

@@ -115,6 +115,9 @@ def test_a_groups_mean_is_its_own_and_not_that_of_its_range():
     assert oldest > 1.3 * explainer.card.amounts.means[-1]
     answer = explainer.query({"Age": 75})
     assert answer.expected == pytest.approx(oldest, rel=0.04)
+    ages = ROWS.Age[ROWS.Home == "rent"]
+    low, high = explainer.query({"Home": "rent"}).reading.mean_interval
+    assert (high - low) / 2 == pytest.approx(1.645 * np.exp(ages / 10).sem(), rel=0.15)
     place = explainer.slices["Age"].stop - 1
     assert explainer.overall.reading.previews.mean[place] == pytest.approx(answer.expected)
     changed = explainer.changes(explainer.overall, "Age").changed["74 or more"]

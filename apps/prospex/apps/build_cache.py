@@ -39,6 +39,8 @@ def cached_build(
     spec: Spec, table: pd.DataFrame | None, progress: Progress, *, trust: bool
 ) -> Explainer:
     """The explainer of a spec, from the cache if nothing that it rests on has changed."""
+    if any(model.url for model in spec.models.values()):  # which may change without our knowing
+        return prospex.build(spec, table, progress=progress, trust=trust)
     folder = cache_folder("explainers")
     owner = hashlib.sha256(repr(spec).encode()).hexdigest()[:20]
     digest = hashlib.sha256()

@@ -3,8 +3,8 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,12 +13,13 @@ import pandas as pd
 import prospex
 from prospex import Explainer, ProspexError
 from prospex.apps.build_cache import cached_build
-from prospex.plugin import DomainPack, Progress, registry
+from prospex.apps.site import Audience, Listing, Site, read_site
+from prospex.plugin import DomainPack, Progress, View, registry
 from prospex.spec import Spec, read_spec
 
 log = logging.getLogger("prospex")
 
-_RESERVED = {"api", "static", "login", "logout", "health", "logo", "ws", "components"}
+_RESERVED = {"api", "static", "login", "logout", "healthz", "logo", "ws"}
 
 
 @dataclass(eq=False)
@@ -30,14 +31,18 @@ class Entry:
     description: str
     group: str
     make: Callable[[Progress], Explainer]
+    audience: Audience = field(default_factory=Audience)
+    views: list[str] | None = None
     explainer: Explainer | None = None
     fault: str = ""
     step: str = "Waiting to start"
     done: float = 0.0
-    _worker: threading.Thread | None = field(default=None, repr=False)
+    _begun: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
     def prepare(self, progress: Progress | None = None) -> None:
-        """Build or load it now. A failure is kept in `fault`."""
+        """Build or load it now, unless that has begun. A failure is kept in `fault`."""
+        if self.fault or not self._begun.acquire(blocking=False):
+            return
 
         def report(step: str, done: float) -> None:
             self.step, self.done = step, done
@@ -61,9 +66,8 @@ class Entry:
 
     def start(self) -> None:
         """Prepare it in the background, unless that has begun."""
-        if self._worker is None and self.explainer is None and not self.fault:
-            self._worker = threading.Thread(target=self.prepare, daemon=True)
-            self._worker.start()
+        if not self._begun.locked() and not self.fault:
+            threading.Thread(target=self.prepare, daemon=True).start()
 
 
 def ready(name: str, explainer: Explainer) -> Entry:
@@ -117,18 +121,69 @@ def find_source(target: str) -> Source:
     return Source(found.name, read_spec(found.spec), found)
 
 
-def entries_for(target: str, *, trust: bool = False) -> Iterator[Entry]:
-    """The explainers of a saved file, a spec or a domain."""
+def entries_for(target: str, *, trust: bool = False) -> list[Entry]:
+    """The explainers of a saved file, a spec or a domain, as it is named on the command line."""
     path = Path(target)
     if path.suffix.lower() != ".toml" and (path.suffix or path.is_file()):
-        yield ready(path.stem, prospex.load(path))
-        return
+        return [ready(path.stem, prospex.load(path))]
+    if read_site(path):
+        raise ProspexError(f"{path} is a site file, so it is served alone.")
     source = find_source(target)
+    return _entries_of(source.name, source, trust)
+
+
+def _entries_of(name: str, source: Source, trust: bool) -> list[Entry]:
     group = source.name.replace("_", " ").replace("-", " ").capitalize()
-    for task, spec in source.tasks.items():
-        name = f"{source.name}-{task}" if task else source.name
-        make = partial(_build, source, spec, trust)
-        yield Entry(name, spec.title or name, spec.description, group, make)
+    return [
+        Entry(
+            f"{name}-{task}" if len(source.tasks) > 1 else name,
+            spec.title or task or name,
+            spec.description,
+            group if source.pack or len(source.tasks) > 1 else "",
+            partial(_build, source, spec, trust),
+        )
+        for task, spec in source.tasks.items()
+    ]
+
+
+def _listed(name: str, listing: Listing, site: Site, trust: bool) -> list[Entry]:
+    least = max(site.min_group, listing.min_group)
+    words = listing.model_dump(include={"title", "description", "noun"}, exclude_none=True)
+    for view in listing.views or site.views or []:
+        registry().get(View, view)
+    if listing.file:
+        explainer = prospex.load(listing.file)
+        if (
+            explainer.about.min_group < least
+        ):  # its states and tables already reflect smaller groups
+            raise ProspexError(
+                f"{listing.file} was built with min_group = {explainer.about.min_group}, and the "
+                f"site asks for {least}. Build it again with that, or list its spec."
+            )
+        return [ready(name, explainer.reworded(**words))]
+    source = find_source(str(listing.spec.resolve() if listing.spec else listing.domain))
+    tasks = {listing.task: source.task(listing.task)} if listing.task else source.tasks
+    if len(tasks) > 1 and words.keys() - {"noun"}:
+        raise ProspexError(f"A title or description fits one task. Name one of {list(tasks)}.")
+    for task, spec in tasks.items():
+        stricter = {"min_group": least, "cases": None} if spec.min_group < least else {}
+        tasks[task] = spec.model_copy(update=words | stricter)
+    return _entries_of(name, replace(source, tasks=tasks), trust)
+
+
+def site_entries(site: Site, *, trust: bool = False) -> list[Entry]:
+    """A site's explainers. A bad one is listed as broken, to those who may see it."""
+    entries = []
+    for name, listing in site.explainers.items():
+        try:
+            found = _listed(name, listing, site, trust)
+        except ProspexError as error:
+            found = [broken(name, str(error))]
+        for entry in found:
+            entry.audience, entry.views = listing, listing.views or site.views
+            entry.group = listing.section or entry.group
+        entries += found
+    return entries
 
 
 def _build(source: Source, spec: Spec, trust: bool, progress: Progress) -> Explainer:
@@ -147,13 +202,13 @@ def gather(targets: Iterable[str], *, trust: bool = False) -> list[Entry]:
     return found
 
 
-def by_slug(entries: Iterable[Entry]) -> dict[str, Entry]:
+def by_slug(entries: Iterable[Entry], prefix: str) -> dict[str, Entry]:
     """Entries under names that are safe and distinct in a URL."""
     slugs: dict[str, Entry] = {}
     for entry in entries:
         base = re.sub(r"[^a-z0-9]+", "-", entry.name.lower()).strip("-") or "explainer"
         slug, number = base, 1
-        while slug in slugs or slug in _RESERVED:
+        while slug in slugs or slug in _RESERVED or f"{prefix}/".startswith(f"/{slug}/"):
             number += 1
             slug = f"{base}-{number}"
         slugs[slug] = entry

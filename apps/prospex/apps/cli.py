@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 _CLICKS = "COLUMN=VALUE. Repeat a column to allow several values; COLUMN!=VALUE rules one out"
@@ -44,14 +45,16 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary)
+    def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(module=f"prospex.apps.commands.{module}")
+        return added
 
-    demo = command("demo", "open the app on the installed domains")
+    demo = command("demo", "serving", "open the app on the installed domains")
     demo.add_argument("domain", nargs="?", metavar="DOMAIN", help="open this one; default: health")
     _serving(demo)
 
-    build = command("build", "build an explainer and save it")
+    build = command("build", "building", "build an explainer and save it")
     build.add_argument("spec", nargs="?", metavar="SPEC", help="a TOML spec, or a domain's name")
     build.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     build.add_argument("--task", help="which of the spec's tasks; default: the first")
@@ -66,28 +69,33 @@ def parser() -> argparse.ArgumentParser:
     direct.add_argument("--positive", metavar="CLASS", help="that class; default: the second")
     direct.add_argument("--effort", choices=["quick", "normal", "thorough"])
 
-    query = command("query", "ask a saved explainer about cases like this")
+    query = command("query", "asking", "ask a saved explainer about cases like this")
     _asking(query)
     query.add_argument("--json", action="store_true", help="print the whole answer as JSON")
 
-    serve = command("serve", "serve explainers in the app")
-    serve.add_argument("targets", nargs="+", metavar="FILE_SPEC_OR_DOMAIN")
+    serve = command("serve", "serving", "serve explainers in the app")
+    serve.add_argument("targets", nargs="+", metavar="FILE_SPEC_OR_DOMAIN", help="or one site file")
+    serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
     serve.add_argument("--trust", action="store_true", help=_TRUST)
     _serving(serve)
 
-    report = command("report", "write an answer as a printable page")
+    report = command("report", "asking", "write an answer as a printable page")
     _asking(report)
     report.add_argument("-o", "--output", type=Path, required=True, metavar="PAGE.html")
 
-    check = command("check", "list every fault in a spec, a site file or a domain")
+    check = command("check", "checking", "list every fault in a spec, a site file or a domain")
     check.add_argument("target", metavar="SPEC_OR_DOMAIN")
     check.add_argument("--trust", action="store_true", help=_TRUST)
 
-    new = command("new-domain", "write a domain pack, as a package in a new folder")
+    new = command("new-domain", "building", "write a domain pack, as a package in a new folder")
     new.add_argument("name", metavar="NAME")
     _naming_a_table(new.add_argument_group("from a table of yours"))
 
-    command("plugins", "list the installed plugins")
+    command("password", "setting_up", "hash a password for a site file")
+    command("secret", "setting_up", "print a new random secret, for cookies or as a token")
+    schema = command("schema", "setting_up", "print the JSON Schema of a site file or a spec")
+    schema.add_argument("kind", choices=["site", "spec"])
+    command("plugins", "checking", "list the installed plugins")
     return top
 
 
@@ -103,11 +111,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some label's letters
         sys.stdout.reconfigure(errors="replace")
 
-    from prospex import ProspexError
-    from prospex.apps import commands
+    import logging
 
+    from prospex import ProspexError
+
+    logging.basicConfig(format="prospex: %(message)s")
     try:
-        return getattr(commands, options.command.replace("-", "_"))(options) or 0
+        return (
+            getattr(import_module(options.module), options.command.replace("-", "_"))(options) or 0
+        )
     except ProspexError as error:
         print(f"prospex: {error}", file=sys.stderr)
         return 1

@@ -134,32 +134,35 @@ class Answer:
             return ["In tests, the features shown here said little about what the model does."]
         return []
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, marginals: bool = True) -> dict[str, Any]:
         """The answer as plain data, ready for JSON."""
         explainer, reading = self.explainer, self.reading
         states, (low, high) = explainer.about.outcome.states, reading.interval
-        bars = reading.bars.tolist()
 
         def by_state(values: Any) -> dict[str, Any]:
             return dict(zip(states, values, strict=True))
 
         ends = zip(low.tolist(), high.tolist(), strict=True)
-        return {
+        found = {
             "model": explainer.model,
             "evidence": self.evidence,
             "outcome": by_state(reading.outcome.tolist()),
             "interval": by_state({"low": low, "high": high} for low, high in ends),
             "truth": None if reading.truth is None else by_state(reading.truth.tolist()),
             "expected": self.expected,
+            "expected_interval": reading.mean_interval,
             "expected_truth": self.expected_truth,
             "rows": self.rows,
             "sampled": explainer.about.source_rows > explainer.about.rows,
             "warnings": self.warnings,
-            "marginals": {
+        }
+        if marginals:
+            bars = reading.bars.tolist()
+            found["marginals"] = {
                 name: dict(zip(explainer.features[name].states, bars[span], strict=True))
                 for name, span in explainer.slices.items()
-            },
-        }
+            }
+        return found
 
     def table(self) -> pd.DataFrame:
         """The outcome, its interval and the truth, side by side."""

@@ -12,9 +12,18 @@ _BORROWED_ROWS = 8.0
 _ROW_WORTH = 0.9
 
 
+def _worth(group_rows: float, all_rows: int) -> float:
+    return min(_ROW_WORTH * group_rows + _BORROWED_ROWS, _ROW_WORTH * all_rows)
+
+
+def mean_margin(spread: float, group_rows: float, all_rows: int) -> float:
+    """Half of a 90% interval around the mean of values with some standard deviation."""
+    return _Z90 * spread / float(np.sqrt(_worth(group_rows, all_rows)))
+
+
 def interval(shares: Floats, group_rows: float, all_rows: int) -> tuple[Floats, Floats]:
     """Wilson's 90% interval around shares that rest on some real rows."""
-    rows = min(_ROW_WORTH * group_rows + _BORROWED_ROWS, _ROW_WORTH * all_rows)
+    rows = _worth(group_rows, all_rows)
     pull = _Z90**2 / rows
     centre = (shares + pull / 2) / (1 + pull)
     half = np.sqrt(pull * (shares * (1 - shares).clip(0) + pull / 4)) / (1 + pull)

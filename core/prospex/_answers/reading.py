@@ -3,7 +3,7 @@
 import numpy as np
 
 from prospex._answers import counting
-from prospex._answers.interval import interval
+from prospex._answers.interval import interval, mean_margin
 from prospex._answers.surrogate import BAR_WORTH, Estimate, Surrogate
 from prospex._evidence import Selection
 from prospex._lazy import lazy
@@ -42,6 +42,15 @@ class Reading:
     def interval(self) -> tuple[Floats, Floats]:
         """The low and high end of a 90% interval for each outcome state."""
         return interval(self.outcome, self.support, self._all_rows)
+
+    @lazy
+    def mean_interval(self) -> tuple[float, float] | None:
+        """The same for a numeric outcome's mean."""
+        if self.estimate.mean is None:
+            return None
+        spread, least, most = self._model.spread(self.estimate)
+        margin = mean_margin(spread, self.support, self._all_rows)
+        return max(self.estimate.mean - margin, least), min(self.estimate.mean + margin, most)
 
     @lazy
     def _truth_and_size(self) -> tuple[Estimate, int] | None:

@@ -8,6 +8,7 @@ from prospex._answers import counting
 from prospex._answers.rows import Rows, checked_codes
 from prospex._description import Amounts
 from prospex._errors import ProspexError
+from prospex._lazy import lazy
 from prospex._network.network import Network
 from prospex._types import OUTCOME, Array, Flags, Floats
 from prospex._variables import Variable
@@ -70,6 +71,20 @@ class Surrogate:
         spans = [network.slices[name] for name in rows.board.features]
         self._places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         self._outcome = network.slices[OUTCOME]
+
+    def spread(self, estimate: Estimate) -> tuple[float, float, float]:
+        """A numeric outcome's standard deviation in a group, and the least and most of any mean."""
+        assert self._amounts is not None
+        ranges, offsets, means = self._amounts
+        values = means[ranges] + offsets
+        variance = estimate.shares[ranges] * self._within_range @ (values - estimate.mean) ** 2
+        return float(np.sqrt(variance)), float(values.min()), float(values.max())
+
+    @lazy
+    def _within_range(self) -> Floats:
+        """Each band's share of its range."""
+        rows = np.bincount(self.labels, minlength=len(self.ranges))[: len(self.ranges)] + 1.0
+        return rows / np.bincount(self.ranges, rows)[self.ranges]
 
     def _likelihoods(self, allowed: Flags, copies: int) -> Floats:
         likelihoods = np.ones((copies, self.network.width))

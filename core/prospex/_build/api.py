@@ -11,7 +11,7 @@ from prospex._errors import ProspexError, refuse, unknown
 from prospex._explainer import Explainer
 from prospex._frames import as_frame
 from prospex._types import Progress, silently
-from prospex.spec import ModelSpec, Spec
+from prospex.spec import Spec
 
 
 def explain(
@@ -33,7 +33,7 @@ def explain(
     if stray := [name for name in spec.models if name not in sources]:
         raise ProspexError(f"models: {unknown('model', stray[0], sources)}")
     models = {
-        str(name): open_model(source, spec.models.get(name, ModelSpec()), trust=trust)
+        str(name): open_model(source, spec.model(name), trust=trust)
         for name, source in sources.items()
     }
     frame = as_frame(X)
@@ -66,7 +66,7 @@ def build(
     models = {}
     for name, own in spec.models.items():
         progress(f"{'Training' if own.train else 'Opening'} the model {name}", 0.0)
-        models[name] = open_model(data.source_of(name), own, trust=trust)
+        models[name] = open_model(data.source_of(name), spec.model(name), trust=trust)
     return Explainer(
         build_contents(data.features, models, data.truth, data.spec, progress, data.source_rows)
     )

@@ -1,12 +1,14 @@
 """Calls a model: only its inputs, within its budget, and with its answers checked."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from prospex._build.decision import Decision
 from prospex._contracts import Adapter, Model
 from prospex._errors import ProspexError, blaming, listing, suggestion
 from prospex._registry import registry
@@ -19,16 +21,23 @@ def open_model(source: Any, spec: ModelSpec, *, trust: bool = False) -> Model:
     """Find the adapter for an object or a file."""
     if isinstance(source, Model):
         return source
+    if isinstance(source, str) and not source.startswith(("http://", "https://")):
+        source = Path(source)
     if isinstance(source, Path) and not source.exists():
         raise ProspexError(f"There is no model file {source}.")
     adapter = registry().get(Adapter, spec.adapter) if spec.adapter else _best_adapter(source)
-    if adapter.runs_code and not trust:
-        raise ProspexError(
-            f"Loading {source} can run any code that it holds. If you trust where it came from, "
-            "pass --trust (in Python, trust=True)."
-        )
     with blaming(f"The adapter {adapter.name!r}"):
+        if not trust and (risk := adapter.risk(source, spec)):
+            raise ProspexError(
+                f"Loading {source} can run code: {risk}. If you trust where it came from, pass "
+                "--trust (in Python, trust=True)."
+            )
         return adapter.adapt(source, spec)
+
+
+def _plain(name: str) -> str:
+    """A name as LightGBM and ONNX keep it."""
+    return re.sub(r"\W", "_", name, flags=re.ASCII)
 
 
 def _best_adapter(source: Any) -> Adapter:
@@ -40,7 +49,7 @@ def _best_adapter(source: Any) -> Adapter:
                 return adapter
         except Exception as error:  # one plugin's fault must not stop the others
             broken.append(f" The adapter {adapter.name!r} failed: {error}")
-    what = str(source) if isinstance(source, Path) else f"a {type(source).__name__}"
+    what = str(source) if isinstance(source, Path | str) else f"a {type(source).__name__}"
     raise ProspexError(
         f"No adapter takes {what} as a model. Give a fitted estimator, a function of a DataFrame, "
         f"or recorded predictions. The adapters are {listing(adapters)}.{''.join(broken)}"
@@ -57,9 +66,16 @@ def choose_inputs(
     """The columns that a model is sent."""
     if model.predict is None:
         return []
-    inputs = list(named or model.inputs or (c for c in columns if c not in {*identifiers, *truth}))
-    if named and model.inputs and set(named) == set(model.inputs):
-        inputs = list(model.inputs)
+    if model.remote and not named:
+        raise ProspexError("model_inputs: name the columns that may be sent to a remote model.")
+    spelt = Counter(map(_plain, columns))
+    known = {_plain(c): c for c in columns if spelt[_plain(c)] == 1} | {c: c for c in columns}
+    declared = [known.get(name, name) for name in model.inputs or []]
+    inputs = list(named or declared or (c for c in columns if c not in {*identifiers, *truth}))
+    if declared and set(inputs) == set(declared):
+        inputs = declared
+    elif declared and set(declared) <= set(columns):
+        raise ProspexError(f"model_inputs differs from the model's own: {listing(declared, 40)}.")
     if lacking := [name for name in inputs if name not in columns]:
         raise ProspexError(
             f"The model takes {listing(lacking)}, which the table lacks."
@@ -90,10 +106,16 @@ def paired(values: Any, index: "pd.Index[Any]", what: str) -> Any:
 class BlackBox:
     """One model during a build."""
 
-    def __init__(self, name: str, model: Model, inputs: list[str], budget: int) -> None:
+    def __init__(
+        self, name: str, model: Model, inputs: list[str], budget: int, decision: Decision
+    ) -> None:
         self.name, self.model, self.inputs = name, model, inputs
         self.budget, self.rows_sent = budget, 0
-        self.classes = None if model.classes is None else list(model.classes)
+        self.decision = decision
+        self._call = (decision.threshold and model.probabilities) or model.predict
+        declared = list(model.inputs or [])
+        alike = [_plain(name) for name in declared] == [_plain(name) for name in inputs]
+        self._own_names = declared if alike else inputs
 
     @property
     def rows_left(self) -> int:
@@ -102,47 +124,12 @@ class BlackBox:
 
     def predict(self, inputs: pd.DataFrame) -> "pd.Series[Any]":
         """A label or number for each row."""
-        assert self.model.predict is not None and len(inputs) <= self.rows_left
+        assert self._call is not None and len(inputs) <= self.rows_left
         parts = []
         for start in range(0, len(inputs), _BATCH):
             batch = inputs.iloc[start : start + _BATCH].reset_index(drop=True)
             self.rows_sent += len(batch)
             with blaming(f"The model {self.name!r}, given the columns {listing(self.inputs, 8)},"):
-                output = self.model.predict(batch)
-            parts.append(self.read(output, len(batch)))
+                output = self._call(batch.set_axis(self._own_names, axis="columns"))
+            parts.append(self.decision.read(output, len(batch)))
         return pd.concat(parts, ignore_index=True)
-
-    def read(self, output: Any, rows: int) -> "pd.Series[Any]":
-        """A model's output as one value for each row."""
-        culprit = f"The model {self.name!r}"
-        if not isinstance(output, pd.Series | pd.DataFrame | pd.Categorical):
-            with blaming(f"Reading what {culprit.lower()} gave"):
-                output = np.asarray(output, object if isinstance(output, list) else None)
-        if output.ndim not in (1, 2) or len(output) != rows:
-            raise ProspexError(f"{culprit} gave shape {output.shape} for {rows:,} rows.")
-        table = pd.DataFrame(output).reset_index(drop=True).infer_objects()
-        values = table.iloc[:, 0] if table.shape[1] == 1 else self._likeliest(table)
-        if isinstance(values.dtype, pd.CategoricalDtype) and self.classes is None:
-            self.classes = list(values.cat.categories)
-        lacking = values.isna() | (np.isinf(values) if values.dtype.kind == "f" else values == "")
-        if lacking.any():
-            raise ProspexError(
-                f"{culprit} has no finite prediction for {int(lacking.sum()):,} of {rows:,} rows. "
-                "Every row needs one: leave such rows out, or make the model handle them."
-            )
-        return values
-
-    def _likeliest(self, table: pd.DataFrame) -> "pd.Series[Any]":
-        shares = table.apply(pd.to_numeric, errors="coerce").to_numpy(float)
-        if not ((shares >= 0).all() and np.allclose(shares.sum(axis=1), 1, atol=0.02)):
-            raise ProspexError(
-                f"The model {self.name!r} gave {table.shape[1]} values for each row, and they are "
-                "not class probabilities that sum to 1. Explain one output at a time."
-            )
-        self.classes = self.classes or list(table.columns)
-        if len(self.classes) != table.shape[1]:
-            raise ProspexError(
-                f"The model {self.name!r} gave {table.shape[1]} probabilities for its classes "
-                f"{listing(self.classes)}."
-            )
-        return pd.Series(self.classes).take(shares.argmax(axis=1)).reset_index(drop=True)

@@ -55,7 +55,7 @@ def model_faults(spec: Spec) -> list[str]:
             faults.append(f"models.{name}.file: there is no model file {model.file}.")
         elif model.train and spec.data.truth is None:
             faults.append(f"data.truth: name the column that the model {name!r} is to learn.")
-        elif model.url and not (spec.model_inputs or model.inputs):
+        elif model.url and not spec.model(name).inputs:
             faults.append(
                 f"model_inputs: name the columns that may be sent to the model {name!r}, as it is "
                 "behind HTTP."
@@ -71,7 +71,8 @@ class Dataset:
         self._frame = frame = table_of(spec, table)
         refuse(naming_faults(spec, frame))
         hidden = {name for names in hidden_columns(spec).values() for name in names if name}
-        if sent := sorted(hidden & {*(spec.model_inputs or []), *(spec.features or [])}):
+        inputs = (column for name in spec.models for column in spec.model(name).inputs or [])
+        if sent := sorted(hidden & {*inputs, *(spec.features or [])}):
             raise ProspexError(
                 f"{sent[0]!r} is the truth, a prediction or ignored, so it cannot be among "
                 "model_inputs or features."
@@ -108,7 +109,7 @@ class Dataset:
 
     def source_of(self, name: str) -> Any:
         """What an adapter is handed for one of the spec's models."""
-        own = self.spec.models[name]
+        own = self.spec.model(name)
         if own.column is not None:
             return self._explained[own.column]
         return self._trained(own) if own.train else own.file or own.url
@@ -116,7 +117,7 @@ class Dataset:
     def _trained(self, own: ModelSpec) -> Any:
         spec, rows = self.spec, self._frame[self._training].dropna(subset=self.spec.data.truth)
         truth = rows[spec.data.truth]
-        inputs = spec.model_inputs or [
+        inputs = own.inputs or [
             name
             for name, column in ((name, spec.column(name)) for name in self.features.columns)
             if name != spec.cases

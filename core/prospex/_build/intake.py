@@ -10,6 +10,7 @@ import pandas as pd
 from prospex._build import columns as column_rules
 from prospex._build.blackbox import BlackBox, choose_inputs, paired
 from prospex._build.columns import Column
+from prospex._build.decision import Decision
 from prospex._build.outcome import outcome_variable
 from prospex._build.pool import Target
 from prospex._build.table import Table
@@ -42,6 +43,7 @@ def named_columns(spec: Spec) -> dict[str, list[str]]:
         "columns": list(spec.columns),
         "features": spec.features or [],
         "model_inputs": spec.model_inputs or [],
+        **{f"models.{name}.inputs": model.inputs or [] for name, model in spec.models.items()},
         "themes": [name for names in spec.themes.values() for name in names],
         "questions": [name for question in spec.questions for name in question.clicks],
         "cases": [spec.cases] if spec.cases else [],
@@ -132,12 +134,16 @@ def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec
     identifiers = [name for name, why in set_aside.items() if why == column_rules.IDENTIFIER]
     boxes, predictions, notes = [], [], []
     for name, model in models.items():
-        inputs = choose_inputs(
-            model, spec.model_inputs, list(frame.columns), identifiers, truth_columns
-        )
-        box = BlackBox(name, model, inputs, spec.model_budget)
+        own = spec.model(name)
+        inputs = choose_inputs(model, own.inputs, list(frame.columns), identifiers, truth_columns)
+        box = BlackBox(name, model, inputs, spec.model_budget, Decision(name, model, own, truth))
+        if own.file and inputs and not (own.inputs or model.inputs):
+            notes.append(
+                f"The model {name!r} does not name its inputs, so it was sent {listing(inputs)}, "
+                "in that order. If it was trained on another order, give that in model_inputs."
+            )
         if name in recorded:
-            predictions.append(box.read(recorded[name], len(frame)).take(rows))
+            predictions.append(box.decision.read(recorded[name], len(frame)).take(rows))
         else:
             predictions.append(
                 box.predict(table.cells(table.recipe(np.arange(len(table))), inputs))

@@ -39,7 +39,8 @@ def outcome_variable(
     if _is_numeric(boxes, predictions, truth, spec):
         numbers = np.concatenate([_numbers(found, "The predictions") for found in predictions])
         if truth is not None:
-            _numbers(truth, "The model predicts numbers, so the truth")
+            hint = "The model predicts numbers (for chances, set a threshold), so the truth"
+            _numbers(truth, hint)
         edges, labels = _ranges(numbers, spec)
         states = named("outcome", labels, {}, spec.outcome.names)
         return Variable(kind="number", states=tuple(states), edges=tuple(edges), **shown)
@@ -65,7 +66,7 @@ def _is_numeric(
     truth: "pd.Series[Any] | None",
     spec: Spec,
 ) -> bool:
-    declared = {box.model.kind or ("category" if box.classes else None) for box in boxes} - {None}
+    declared = {"category" if box.decision.classes else box.model.kind for box in boxes} - {None}
     if len(declared) > 1:
         raise ProspexError("Some of the models predict classes and some numbers. Give one kind.")
     kind = spec.outcome.kind or next(iter(declared), None)
@@ -116,7 +117,7 @@ def _classes(
     notes: list[str],
 ) -> dict[str, Any]:
     """Each class as text, with the value that the model gives for it."""
-    declared = {level_of(value): value for box in boxes for value in box.classes or []}
+    declared = {level_of(value): value for box in boxes for value in box.decision.classes or []}
     seen = {level_of(value): value for found in predictions for value in found.unique()}
     classes = (
         declared | {level: seen[level] for level in sorted(seen, key=natural_order)} | declared
@@ -143,7 +144,7 @@ def _classes(
         raise ProspexError(
             f"The truth has {listing(map(str, foreign.values()))}, which the model lacks: its "
             f"classes are {listing(map(str, classes.values()))}. Recode the truth to match, or "
-            "give recorded predictions as a pandas Categorical that lists every class."
+            "list every class, in the model's order, in that model's `classes`."
         )
     if foreign:
         notes.append(

@@ -167,9 +167,9 @@ class _Build:
         if spec.keep_rows:
             report("Changing one value at a time", 0.8)
             names, forced = force_states(target, self.features, self.rows.codes, weights)
-        own, truth = spec.models.get(box.name), self.intake.truth
+        truth = self.intake.truth
         card = ModelCard(
-            label=(own and own.label) or plain_label(box.name),
+            label=spec.model(box.name).label or plain_label(box.name),
             importance=weights.round(4).tolist(),
             amounts=target.amounts,
             fidelity=measured,

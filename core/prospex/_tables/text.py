@@ -89,7 +89,9 @@ def read_workbook(path: Path, spec: Spec) -> pd.DataFrame:
 
     _check_size(path, MAX_WORKBOOK_BYTES)
     with CalamineWorkbook.from_path(path) as book:
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
         tables = [name for name, sheet in sheets.items() if min(sheet.height, sheet.width) > 1]
         if spec.data.sheet is None and len(tables) > 1:
             raise ProspexError(

@@ -1,118 +1,54 @@
-"""The web server. One router sees every request, and passes only the app's own to Bokeh."""
+"""Listening, until told to stop."""
 
 import asyncio
-import logging
 import socket
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from pathlib import Path
-from typing import Any
+import webbrowser
+from collections.abc import Sequence
 
-import panel.io.server  # noqa: F401  (it adds Panel's handlers to Bokeh's)
-from bokeh.application.handlers.function import FunctionHandler
-from bokeh.core.templates import get_env
-from bokeh.document import Document
-from bokeh.server.tornado import BokehTornado
-from panel.io.application import Application
-from panel.io.resources import LOCAL_DIST
-from panel.io.state import set_curdoc
 from tornado.httpserver import HTTPServer
-from tornado.httputil import HTTPMessageDelegate, HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
-from tornado.routing import Router
-from tornado.web import Application as Plain
 
 from prospex import ProspexError
-from prospex.apps.catalog import Entry, by_slug
-from prospex.apps.site import Site
-from prospex.apps.web import pages
-from prospex.apps.web.shell import Shell, Surroundings
+from prospex.apps.site import Site, is_loopback
+from prospex.apps.web.service import Service
 
-_PAGE = get_env().from_string(
-    (Path(__file__).parent / "templates" / "app.jinja").read_text("utf-8")
-)
+LOOPBACK = "127.0.0.1"
+
+_LARGEST_UPLOAD = 8 * 2**20  # beyond this the connection is cut; the API's own limit is lower
 
 
-class Service(Router):
-    """A site's explainers behind one address. A single explainer is shown at `/`."""
-
-    def __init__(self, entries: Iterable[Entry], site: Site) -> None:
-        self.site, self.entries = site, by_slug(entries)
-        self._single = len(self.entries) == 1
-        self._slugs = {"" if self._single else f"/{slug}": slug for slug in self.entries}
-        applications = {
-            path or "/": Application(FunctionHandler(partial(self._fill_page, slug)))
-            for path, slug in self._slugs.items()
-        }
-        self.bokeh = BokehTornado(applications, use_index=False, ico_path="none")
-        self._plain = Plain()
-
-    def _fill_page(self, slug: str, document: Document) -> None:
-        entry = self.entries[slug]
-        assert entry.explainer is not None
-        kin = {s: e for s, e in self.entries.items() if e.group == entry.group and not e.fault}
-        surroundings = Surroundings(
-            site=self.site.title,
-            home=None if self._single else "/",
-            footer=self.site.footer,
-            slug=slug,
-            tasks=[(other, found.title) for other, found in kin.items()],
-            owns_address=True,
+def listen(site: Site, ports: Sequence[int], host: str = LOOPBACK) -> list[socket.socket]:
+    """Take the first free port."""
+    if site.is_private and not is_loopback(host):
+        raise ProspexError(
+            f"Listening on {host!r} would show the explainers to anyone who can reach this "
+            "machine. Serve a site file with a [login], or with public = true."
         )
-        document.title = f"{entry.title} · {self.site.title}"
-        document.template = _PAGE
-        # Without `dist_url`, Panel points its style sheets at a CDN.
-        document.template_variables.update(
-            page_title=document.title, colour=self.site.colour, dist_url=LOCAL_DIST
-        )
-        with set_curdoc(document):
-            Shell(entry.explainer, surroundings).server_doc(
-                document, document.title, location=False
-            )
-
-    def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> HTTPMessageDelegate | None:
-        """Choose who answers a request."""
-
-        def page(handler: type[pages.Page], **details: Any) -> HTTPMessageDelegate:
-            return self._plain.get_handler_delegate(request, handler, {"service": self, **details})
-
-        if request.path.startswith("/static/"):
-            return self.bokeh.find_handler(request)
-        slug = self._slugs.get(request.path.removesuffix("/ws").removesuffix("/"))
-        if slug is None:
-            return page(pages.Home if request.path == "/" else pages.NotFound)
-        if self.entries[slug].explainer is None or request.query == "progress":
-            return page(pages.NotReady, entry=self.entries[slug])
-        return self.bokeh.find_handler(request)
-
-    def address_of(self, entry: Entry) -> str:
-        """The path of an explainer's page."""
-        return next(
-            path or "/" for path, slug in self._slugs.items() if self.entries[slug] is entry
-        )
-
-
-def _listen(ports: Sequence[int]) -> list[socket.socket]:
     for port in ports:
         try:
-            return bind_sockets(port, "127.0.0.1")
+            return bind_sockets(port, host, backlog=1024)
         except (OSError, OverflowError) as error:
             reason = error
-    raise ProspexError(f"Cannot listen on port {ports[-1]}: {reason}. Choose another port.")
+    raise ProspexError(f"Cannot listen on port {ports[-1]} of {host}: {reason}. Choose another.")
 
 
-async def serve(service: Service, ports: Sequence[int], on_start: Callable[[str], None]) -> None:
-    """Listen on the first free port, on this machine alone, until cancelled."""
-    sockets = _listen(ports)
-    logging.getLogger("bokeh").setLevel(logging.ERROR)
-    server = HTTPServer(service)
+async def serve(service: Service, sockets: list[socket.socket], path: str, browser: bool) -> None:
+    """Answer requests until cancelled, after saying where, and perhaps opening `path` there."""
+    server = HTTPServer(
+        service, max_body_size=_LARGEST_UPLOAD, body_timeout=60, idle_connection_timeout=300
+    )
     server.add_sockets(sockets)
-    service.bokeh.initialize(IOLoop.current())
-    service.bokeh.start()
-    on_start(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")
+    bokeh = service.sessions.bokeh
+    bokeh.initialize(IOLoop.current())
+    bokeh.start()
+    host, port, *_ = sockets[0].getsockname()
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}{service.site.prefix}{path}"
+    print(f"Prospex is at {address} (Ctrl-C stops it)", flush=True)
+    if browser:
+        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
     try:
         await asyncio.Event().wait()
     finally:
         server.stop()
-        service.bokeh.stop(wait=False)
+        bokeh.stop(wait=False)

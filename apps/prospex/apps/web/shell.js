@@ -1,4 +1,4 @@
-export function render({model}) {
+export function render({model, view: {model: {document: live}}}) {
   const fixed = JSON.parse(model.fixed);
   const send = (...message) => model.send_msg(message);
   const choice = (label, options, onchange) => {
@@ -18,6 +18,9 @@ export function render({model}) {
     notice, panels);
   const columns = el("div.columns", el("aside.stack", {"aria-label": "Answer"}, model.get_child("side")), main);
 
+  const lost = el("p.caution.lost", {role: "alert", hidden: true}, "The connection was lost. Your choices are kept. ",
+    el("button.button", {onclick: () => location.reload()}, "Reconnect"));
+
   let restored = 0, asked = 0, view = "", comparing = [];
   function restore() {
     asked += 1;
@@ -26,7 +29,15 @@ export function render({model}) {
   if (fixed.owns_address) {
     addEventListener("hashchange", restore);
     addEventListener("pageshow", (event) => event.persisted && location.reload());
+    const waiting = sessionStorage.getItem("prospex-link"); // left by the sign-in page
+    sessionStorage.removeItem("prospex-link");
+    if (waiting && !location.hash) history.replaceState(null, "", waiting);
     if (location.hash) restore();
+    // Clicks would now change nothing, and the numbers would seem to answer them.
+    live.on_event("connection_lost", () => {
+      columns.inert = true;
+      lost.hidden = false;
+    });
   }
 
   follow(model, (state) => {
@@ -70,6 +81,6 @@ export function render({model}) {
       el("div.row.controls", tasks.node, models.node,
         models.node && el("label.row.soft", compare, "Side by side"),
         fixed.logout && el("form", {method: "post", action: fixed.logout}, el("button.button", "Sign out")))),
-    columns,
+    lost, columns,
     fixed.footer && el("footer.soft", fixed.footer));
 }

@@ -1,8 +1,6 @@
 """The page around the views: the header, the tabs and the link in the address bar."""
 
 import json
-import logging
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -16,10 +14,9 @@ from panel.viewable import Children
 
 from prospex import Explainer, ProspexError, Visit
 from prospex.apps.web import links
+from prospex.apps.web.pages import log_failure
 from prospex.look import BASE_CSS, DOM_JS
 from prospex.plugin import View, registry
-
-log = logging.getLogger("prospex")
 
 
 @dataclass(frozen=True)
@@ -72,9 +69,7 @@ class _Slot(pn.Column):
 
     def _apology(self, error: Exception) -> pn.pane.Str:
         self._failed = True
-        # The error's own words may quote a selection, which no log may hold.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("The view %r failed with %s:\n%s", self._view.name, type(error).__name__, where)
+        log_failure(f"The view {self._view.name!r}", error)
         text = f"“{self._view.title}” could not be shown. The rest of the page still works."
         return pn.pane.Str(text, stylesheets=["pre { font: inherit; white-space: normal; }"])
 

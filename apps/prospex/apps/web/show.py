@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-import webbrowser
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +10,8 @@ import panel as pn
 from prospex import Explainer
 from prospex.apps.catalog import ready
 from prospex.apps.site import Site
-from prospex.apps.web.server import Service, serve
+from prospex.apps.web.server import listen, serve
+from prospex.apps.web.service import Service
 from prospex.apps.web.shell import Shell
 
 
@@ -26,13 +26,8 @@ def show(explainer: Explainer, *, port: int = 0, browser: bool = True) -> Any:
         pn.extension(inline=True)
         return sys.modules["IPython"].display.display(Shell(explainer))
 
-    def announce(address: str) -> None:
-        print(f"Prospex is at {address}/ (Ctrl-C stops it)", flush=True)
-        if browser:
-            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
-
     entry = ready("explainer", explainer)
     entry.prepare()
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve(Service([entry], Site()), [port], announce))
+        asyncio.run(serve(Service([entry], Site()), listen(Site(), [port]), "/", browser))
     return None

@@ -30,8 +30,12 @@ def adapt_estimator(estimator: Any, spec: ModelSpec) -> Model:
     classes, inputs = (getattr(estimator, name, None) for name in ("classes_", "feature_names_in_"))
     if classes is not None and np.ndim(classes[0]):
         raise ProspexError("The model has several outputs. Explain one output at a time.")
+    wrap = _flexible if inputs is None else lambda call: call
     return Model(
-        predict=estimator.predict if inputs is not None else _flexible(estimator.predict),
+        predict=wrap(estimator.predict),
+        probabilities=wrap(estimator.predict_proba)
+        if hasattr(estimator, "predict_proba")
+        else None,
         kind="number" if kind == "regressor" else "category" if classes is not None else None,
         classes=None if classes is None else list(classes),
         inputs=None if inputs is None else [str(name) for name in inputs],

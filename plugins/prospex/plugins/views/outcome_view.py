@@ -34,14 +34,13 @@ def _state(visit: Visit) -> dict[str, Any]:
     explainer, answer = visit.explainer, visit.answer
     reading, overall = answer.reading, explainer.overall.reading
     gauge, (low, high) = Gauge(explainer, visit.focus), reading.interval
+    ends = (gauge.is_mean and reading.mean_interval) or (low[gauge.focus], high[gauge.focus])
     cases = answer.cases if visit.selection else None
     return {
         **_figures(answer, gauge),
         "of": f"{gauge.unit} on average".strip() if gauge.is_mean else f"predicted “{gauge.name}”",
         "overall": gauge.text(gauge.read(overall.estimate)),
-        "range": None
-        if gauge.is_mean
-        else f"{percent(low[gauge.focus])}–{percent(high[gauge.focus])}",
+        "range": "–".join(map(gauge.text, ends)),
         "focus": gauge.focus,
         "sentence": sentence(answer, visit.focus),
         "matching": matching(answer),

@@ -35,7 +35,7 @@ export function render({model}) {
     el("fieldset.detail",
       el("legend.spoken", "The prediction to follow"),
       rows.map((row) => row.node),
-      fixed.average !== null && el("label.state", average, el("span.name", `average ${fixed.unit}`))),
+      fixed.average !== null && el("label.state", average, el("span.name", "the average"))),
     el("p.soft.row.keys.detail",
       el("span", el("i.key"), "model"), el("span", el("i.key.range"), "90% range"),
       el("span", el("i.key.tick"), "everyone"), truthKey),

@@ -1,0 +1,1 @@
+"""What each command does. Heavy imports wait until a command needs them."""

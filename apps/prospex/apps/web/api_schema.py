@@ -1,0 +1,204 @@
+"""What the API takes and gives, and the OpenAPI document that says so."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic.json_schema import models_json_schema
+
+from prospex import Explainer, Not
+
+MAX_BODY = 2**20
+MAX_BATCH = 200
+
+Value = Annotated[str, Field(max_length=1_000)] | FiniteFloat | bool | None
+Values = Value | Annotated[list[Value], Field(min_length=1, max_length=100)]
+Shares = dict[str, float]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class AnythingBut(Strict):
+    """Every state except these."""
+
+    values: Values = Field(alias="not")
+
+
+Evidence = Annotated[dict[str, Values | AnythingBut], Field(max_length=2_000)]
+
+
+def as_evidence(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Evidence from JSON, as the Python API takes it."""
+    return {name: Not(v.values) if isinstance(v, AnythingBut) else v for name, v in given.items()}
+
+
+class _ToModel(Strict):
+    model: str | None = Field(default=None, description="Default: the explainer's first model.")
+
+
+class Question(_ToModel):
+    """Evidence maps a feature to a value or a state's label, a list of them, or {"not": …}."""
+
+    evidence: Evidence = {}
+
+
+class Batch(_ToModel):
+    """Several pieces of evidence, each answered on its own."""
+
+    queries: list[Evidence] = Field(min_length=1, max_length=MAX_BATCH)
+    marginals: bool = Field(default=False, description="Give every feature's shares too.")
+
+
+class Change(Question):
+    """Evidence, and one feature with the value that it is changed to."""
+
+    change: dict[str, Value] = Field(min_length=1, max_length=1)
+
+
+class Problem(Strict):
+    error: str = Field(description="The cause, in words.")
+
+
+class Health(Strict):
+    status: Literal["ok", "degraded"] = Field(description="Degraded: some explainer is broken.")
+
+
+class Listed(Strict):
+    name: str
+    title: str
+    description: str
+    status: Literal["ready", "building", "broken"]
+
+
+class Catalogue(Strict):
+    explainers: list[Listed]
+
+
+class Feature(Strict):
+    name: str
+    label: str
+    unit: str
+    theme: str
+    kind: Literal["number", "date", "category"]
+    states: list[str]
+
+
+class Described(Strict):
+    name: str
+    title: str
+    description: str
+    credit: str
+    caveats: list[str]
+    min_group: int
+    models: list[str]
+    outcome: Feature
+    features: list[Feature]
+
+
+class Interval(Strict):
+    low: float
+    high: float
+
+
+class Answer(Strict):
+    model: str
+    evidence: dict[str, list[str]] = Field(description="The evidence as state labels.")
+    outcome: Shares = Field(description="The probability of each of the model's outcomes.")
+    interval: dict[str, Interval] = Field(description="A 90% interval for each.")
+    truth: Shares | None = Field(description="As `outcome`, for the true outcome.")
+    expected: float | None = Field(description="A numeric outcome's mean.")
+    expected_interval: tuple[float, float] | None
+    expected_truth: float | None
+    rows: int | None = Field(description="About how many rows match; null for too few to tell.")
+    sampled: bool = Field(description="Whether `rows` counts within a sample of the table.")
+    warnings: list[str]
+    marginals: dict[str, Shares] = {}
+
+
+class Answers(Strict):
+    answers: list[Answer]
+
+
+class Preview(Strict):
+    preview: dict[str, dict[str, Shares]] = Field(description="Feature, state, outcome if clicked.")
+    next_questions: Shares = Field(description="Expected bits about the outcome, largest first.")
+
+
+class WhatIf(Strict):
+    outcome: Shares = Field(description="The real model's outcome with the value changed.")
+    unchanged: Shares = Field(description="Its outcome for the same rows as they are.")
+    rows: int
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Something that is asked of an explainer with a POST, so that no log holds the evidence."""
+
+    summary: str
+    takes: type[_ToModel]
+    gives: type[Strict]
+    run: Callable[[Explainer, Any], dict[str, Any]]
+
+
+_PROBLEMS = {
+    "400": "The body is not JSON.",
+    "401": "No valid token or cookie came with the request.",
+    "403": "The request came from another site.",
+    "404": "There is no such explainer, for this caller.",
+    "409": "The explainer has no such feature, value or model, or cannot answer this.",
+    "413": f"The body is over {MAX_BODY >> 20} MB.",
+    "422": "The body does not have the form that is described here.",
+    "503": "The explainer is being built, or is broken.",
+}
+
+
+def openapi(
+    operations: Mapping[str, Operation], title: str, prefix: str, names: list[str], guarded: bool
+) -> dict[str, Any]:
+    """The document, for a caller who may see the explainers in `names`."""
+    models: list[type[BaseModel]] = [Problem, Health, Catalogue, Described]
+    models += [model for found in operations.values() for model in (found.takes, found.gives)]
+    references, schemas = models_json_schema(
+        [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
+    )
+
+    def content(model: type[BaseModel]) -> dict[str, Any]:
+        return {"content": {"application/json": {"schema": references[model, "validation"]}}}
+
+    def method(name: str, summary: str, gives: type[BaseModel], *problems: str) -> dict[str, Any]:
+        replies = {code: {"description": _PROBLEMS[code], **content(Problem)} for code in problems}
+        replies["200"] = {"description": summary, **content(gives)}
+        return {"operationId": name, "summary": summary, "responses": replies}
+
+    schema = {"type": "string"} | ({"enum": names} if names else {})
+    which = {"parameters": [{"name": "name", "in": "path", "required": True, "schema": schema}]}
+    paths = {
+        "/healthz": {
+            "get": method("health", "Whether the server is up.", Health) | {"security": []}
+        },
+        "/api/explainers": {"get": method("list", "The explainers.", Catalogue, "401", "403")},
+        "/api/explainers/{name}": {
+            **which,
+            "get": method(
+                "describe", "Its features and states.", Described, "401", "403", "404", "503"
+            ),
+        },
+    }
+    for name, found in operations.items():
+        body = {"requestBody": {"required": True, **content(found.takes)}}
+        post = method(name, found.summary, found.gives, *_PROBLEMS) | body
+        paths[f"/api/explainers/{{name}}/{name}"] = {**which, "post": post}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": title, "version": "1"},
+        "servers": [{"url": prefix or "/"}],
+        "paths": paths,
+        "security": [{"token": []}] if guarded else [],
+        "components": {
+            "schemas": schemas["$defs"],
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }

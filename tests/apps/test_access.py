@@ -1,0 +1,182 @@
+"""One rule guards every route."""
+
+import time
+import tomllib
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
+
+from prospex import ProspexError
+from prospex.apps.catalog import site_entries
+from prospex.apps.cli import main
+from prospex.apps.site import Site, read_site
+from prospex.apps.web.access import Gate, Visitor
+from prospex.apps.web.service import Service
+from tests import loans, sites
+from tests.running import PROSPEX, run, serving
+from tests.sites import PASSWORD, bearer
+
+OPEN_TO_ALL = {"/healthz", "/login", "/logout", "/logo"}
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+@pytest.fixture(autouse=True)
+def _secrets(monkeypatch):
+    for name, value in sites.SECRETS.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def paths(site_file):
+    """The router's own table, and every pattern that Bokeh would answer if it were asked."""
+    site = read_site(site_file)
+    service = Service(site_entries(site), site)
+    patterns = [rule.matcher.regex.pattern for rule in service.sessions.bokeh.wildcard_router.rules]
+    bokehs = [p.rstrip("$?").replace("(.*)", "js/bokeh.min.js") for p in patterns]
+    assert "/audit/autoload.js" in bokehs and "/audit/ws" in service.routes
+    return sorted({*service.routes, *bokehs, "/audit/", "/%61udit", "//audit"})
+
+
+def statuses(site, path, headers):
+    """What GET, POST and a websocket's handshake are answered with."""
+    tries = [("GET", {}), ("POST", {}), ("GET", UPGRADE)]
+    found = set()
+    for method, more in tries:
+        options = {
+            "headers": headers | more,
+            "allow_redirects": False,
+            "stream": True,
+            "timeout": 20,
+        }
+        with requests.request(
+            method, site + path, json={} if method == "POST" else None, **options
+        ) as reply:
+            to_login = urlsplit(reply.headers.get("Location", "")).path == "/login"
+            found.add(401 if to_login else reply.status_code)
+    return found
+
+
+def signed_in(site, name):
+    form = {"name": name, "password": PASSWORD}
+    cookie = requests.post(f"{site}/login", form, allow_redirects=False).headers["Set-Cookie"]
+    assert "HttpOnly" in cookie and "SameSite=Lax" in cookie
+    return {"Cookie": cookie.partition(";")[0]}
+
+
+def test_nothing_is_served_to_a_stranger(site, paths):
+    forged = signed_in(site, "bo")["Cookie"].replace("|", "|0", 1)
+    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Cookie": forged}):
+        for path in set(paths) - OPEN_TO_ALL:
+            assert statuses(site, path, headers) == {401}, path
+
+
+def test_a_restricted_explainer_exists_only_for_its_audience(site, paths):
+    for headers in (bearer("ROBOT"), signed_in(site, "ann")):
+        for path in (path for path in paths if "udit" in path):
+            assert statuses(site, path, headers) <= {404, 302}, path
+        for path in ("/", "/api/explainers", "/api/openapi.json"):
+            text = requests.get(site + path, headers=headers).text
+            assert "brief" in text and "audit" not in text and "Hush" not in text
+    for headers in (bearer("AUDITOR"), signed_in(site, "bo")):
+        assert 101 in statuses(site, "/audit/ws", headers)
+        assert 200 in statuses(site, "/audit", headers) & statuses(
+            site, "/api/explainers/audit/query", headers
+        )
+
+
+def test_another_site_cannot_use_a_visitors_cookie(site):
+    headers = signed_in(site, "bo") | {"Origin": "https://elsewhere.example"}
+    for path in ("/loans/ws", "/api/explainers/loans/query", "/logout", "/login"):
+        assert statuses(site, path, headers) == {403}
+
+
+def test_signing_in_leads_only_to_this_site_and_guessing_is_stopped(site):
+    form = {"name": "ann", "password": PASSWORD, "next": "//elsewhere.example"}
+    assert requests.post(f"{site}/login", form, allow_redirects=False).headers["Location"] == "/"
+    guesses = [requests.post(f"{site}/login", form | {"name": "nobody"}) for _ in range(11)]
+    assert [reply.status_code for reply in guesses] == [401] * 10 + [429]
+
+
+def test_a_cookie_ends_with_its_hours_its_user_or_their_password(site_file, monkeypatch):
+    values = tomllib.loads(site_file.read_text())
+    ticket = Gate(read_site(site_file)).ticket(Visitor("bo"), by_password=True).decode()
+
+    def visitor(**login):
+        site = Site.parse(values | {"login": values["login"] | login}, "test", site_file.parent)
+        headers = HTTPHeaders({"Cookie": f"prospex={ticket}", "Host": "localhost"})
+        return Gate(site).identify(
+            HTTPServerRequest(start_line=RequestStartLine("GET", "/", "HTTP/1.1"), headers=headers)
+        )
+
+    users = values["login"]["users"]
+    other = run(PROSPEX, "password", stdin="another password\n").stdout.strip()
+    assert visitor().groups == ("audit",)
+    assert visitor(users={"bo": users["ann"]}).groups == ()
+    assert visitor(users={"ann": users["ann"]}) is None
+    assert visitor(users={"bo": {"password_hash": other}}) is None
+    monkeypatch.setattr(time, "time", lambda now=time.time: now() + 13 * 3600)
+    assert visitor() is None
+
+
+def test_without_a_login_it_is_for_this_machine_alone(loan_file, capsys):
+    assert main(["serve", str(loan_file), "--host", "0.0.0.0"]) == 1
+    assert "public = true" in capsys.readouterr().err
+    with serving("serve", loan_file) as address:
+        assert requests.get(address).ok
+        assert requests.get(address, headers={"Host": "rebound.example"}).status_code == 403
+
+
+def test_a_public_site_still_guards_what_names_an_audience(loan_file, tmp_path):
+    with serving("serve", sites.write_site(tmp_path, loan_file, public=True)) as address:
+        assert 200 in statuses(address, "/loans", {})
+        assert statuses(address, "/audit", {}) == statuses(address, "/audit/ws", {}) == {401}
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"url": "https://example.org/x"}, r"add a \[login\], or public"),
+        ({"explainers": {"a": {"domain": "health", "users": ["ann"]}}}, r"add a \[login\]"),
+        ({"login": {"users": {"ann": {"password_hash": "hunter2"}}}}, "not a hash"),
+        ({"login": {"tokens": {"a": {"env": "UNSET"}}}}, "environment variable UNSET"),
+        (
+            {
+                "login": {
+                    "oidc": {
+                        "issuer": "https://a.example",
+                        "client_id": "a",
+                        "client_secret_env": "A",
+                    }
+                }
+            },
+            "say who is let in",
+        ),
+        ({"colour": "#ffee00"}, "too pale"),
+        ({"explainers": {"a": {"flie": "x"}}}, "Did you mean 'file'"),
+    ],
+)
+def test_an_unsafe_or_mistyped_site_is_refused(settings, cause):
+    with pytest.raises(ProspexError, match=cause):
+        Gate(Site.parse(settings, "the site"))
+
+
+def test_a_sites_min_group_holds_for_specs_and_files(loan_file, tmp_path, capsys):
+    rows, _ = loans.applicants(300)
+    rows.assign(said=loans.rule(rows), who=rows.index).to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "open.toml").write_text(
+        'min_group = 1\ncases = "who"\ndata.path = "t.csv"\nmodels.m.column = "said"'
+    )
+    listed = {"open": {"spec": "open.toml"}, "saved": {"file": "loans.prospex"}}
+    site = sites.write_site(tmp_path, loan_file, min_group=25, explainers=listed)
+    assert main(["check", str(site)]) == 1
+    assert "explainers.saved: " in (said := capsys.readouterr().out) and "1 fault." in said
+    built, _ = site_entries(read_site(site))
+    built.prepare()
+    assert (built.explainer.about.min_group, built.explainer.overall.cases) == (25, None)

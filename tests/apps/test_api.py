@@ -1,0 +1,94 @@
+import pytest
+import requests
+
+from prospex import Not
+from tests.running import PROSPEX, run, serving
+from tests.sites import SECRETS, bearer
+
+
+@pytest.fixture
+def ask(site):
+    def post(operation, name="loans", **body):
+        given = {"data": body["raw"]} if "raw" in body else {"json": body}
+        url = f"{site}/api/explainers/{name}/{operation}"
+        return requests.post(url, headers=bearer("ROBOT"), **given)
+
+    return post
+
+
+def test_list_describe_and_health(site, loan_explainer):
+    listed = requests.get(f"{site}/api/explainers", headers=bearer("ROBOT")).json()["explainers"]
+    assert {e["name"]: e["status"] for e in listed} == {
+        "loans": "ready",
+        "brief": "ready",
+        "cut": "broken",
+    }
+    about = requests.get(f"{site}/api/explainers/brief", headers=bearer("ROBOT")).json()
+    assert about["title"] == "In brief" and about["models"] == loan_explainer.models
+    states = {feature["name"]: tuple(feature["states"]) for feature in about["features"]}
+    assert states == {name: feature.states for name, feature in loan_explainer.features.items()}
+    assert requests.get(f"{site}/healthz").json() == {"status": "degraded"}
+
+
+def test_answers_are_those_of_the_python_api(ask, loan_explainer):
+    sent = {"Age": 34, "Home": {"not": "own"}, "Income": [None, 20.5]}
+    evidence = sent | {"Home": Not("own")}
+    answer, said = loan_explainer.query(evidence), ask("query", evidence=sent).json()
+    assert said["outcome"] == answer.outcome.to_dict() and said["rows"] == answer.rows
+    assert said["interval"] == answer.interval.to_dict("index")
+    assert said["marginals"]["Debt"] == answer.marginals["Debt"].to_dict()
+
+    batch = ask("batch", queries=[sent, {}], model="rule").json()["answers"]
+    expected = [loan_explainer.using("rule").query(e).outcome.to_dict() for e in (evidence, {})]
+    assert [one["outcome"] for one in batch] == expected and "marginals" not in batch[0]
+
+    preview = ask("preview", evidence=sent).json()
+    assert preview["preview"]["Record"] == loan_explainer.preview(evidence).loc["Record"].to_dict(
+        "index"
+    )
+    assert list(preview["next_questions"]) == list(loan_explainer.next_questions(evidence).index)
+
+    changed = ask("what-if", evidence={"Home": "rent"}, change={"Record": "bad"}).json()
+    assert (
+        changed["outcome"] == loan_explainer.what_if({"Home": "rent"}, {"Record": "bad"}).to_dict()
+    )
+
+
+@pytest.mark.parametrize(
+    ("operation", "body", "status", "cause"),
+    [
+        ("query", {"evidence": {"Home": "boat"}}, 409, "'Home' has no value 'boat'"),
+        ("query", {"model": "other"}, 409, "'logistic', 'rule'"),
+        ("query", {"evidnce": {}}, 422, "evidnce"),
+        ("query", {"raw": "{'Home'"}, 400, "Invalid JSON"),
+        ("query", {"raw": " " * 2**21}, 413, "over 1 MB"),
+        ("query", {"name": "cut"}, 503, "The server's log says why"),
+        ("batch", {"queries": [{}, {"Hom": 1}]}, 409, "queries.1: There is no feature 'Hom'"),
+        ("batch", {"queries": [{}] * 201}, 422, "at most 200"),
+        ("what-if", {"change": {"Age": 1, "Debt": 1}}, 422, "change"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_an_error_names_its_cause(ask, operation, body, status, cause):
+    reply = ask(operation, **body)
+    assert reply.status_code == status and cause in reply.json()["error"]
+
+
+def test_no_selection_reaches_the_log(ask, site):
+    ask("query", evidence={"Home": "houseboat"})
+    requests.get(f"{site}/api/explainers/loans/query?Home=houseboat", headers=bearer("ROBOT"))
+    requests.get(f"{site}/nowhere?Home=houseboat")
+    log = site.log.read_text()
+    assert "houseboat" not in log and "cut.prospex is not a whole" in log
+
+
+def test_schemathesis_finds_no_fault(site_file, tmp_path):
+    spec = tmp_path / "site.toml"
+    listed = f'explainers.loans.file = "{site_file.parent}/loans.prospex"'
+    spec.write_text(f'login.tokens.robot.env = "ROBOT"\n{listed}')
+    with serving("serve", spec, env=SECRETS) as address:
+        header = "Authorization: " + bearer("ROBOT")["Authorization"]
+        options = ["--checks", "all", "--max-examples", "40", "--seed", "1", "--header", header]
+        program = PROSPEX.removesuffix("prospex") + "schemathesis"
+        done = run(program, "run", f"{address}/api/openapi.json", *options, cwd=tmp_path)
+    assert "Tested: 7" in done.stdout
