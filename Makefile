@@ -17,7 +17,7 @@ lint: .venv/.dev
 	@# Importing prospex first lets import-linter see all four of its folders.
 	$(BIN)/python -c 'import prospex, importlinter.cli as cli; cli.lint_imports_command()'
 
-bench: .venv/.bench
+bench: .venv/.bench .venv/.peer
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -30,3 +30,9 @@ $(BIN)/python:
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --editable '.[$*]'
 	@touch $@ .venv/.app
+
+# explainerdashboard needs an old setuptools, so it gets an environment of its own.
+.venv/.peer: | $(BIN)/python
+	$(PYTHON) -m venv .venv/peer
+	.venv/peer/bin/python -m pip install explainerdashboard==0.5.8 'setuptools<80' pyarrow
+	@touch $@

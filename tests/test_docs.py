@@ -1,42 +1,86 @@
 """The examples in the README and the docs run as they stand."""
 
+import json
 import re
 import shlex
+import tomllib
+from types import ModuleType
 
+import jsonschema
 import pytest
+import skops.io
 
 import prospex
-from prospex.apps.cli import main
-from tests import loans
+from prospex.apps.cli import main, parser
+from prospex.plugin import KINDS, DomainPack, registry
+from tests import loans, reference
 from tests.running import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
-def blocks(page, *languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    return [(language, code) for language, code in found if language in languages]
+def blocks(text):
+    return re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/python.md", "docs/deploying.md", "docs/domains.md"]
+)
 def test_the_examples_run(name, tmp_path, monkeypatch, capsys):
-    shown = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        prospex.Explainer, "show", lambda self, **_: shown.append(self)
-    )  # it would block
+    monkeypatch.setattr(prospex.Explainer, "show", lambda self: None)  # it would block
+    for secret in ("PROSPEX_SECRET", "DASHBOARD_TOKEN"):
+        monkeypatch.setenv(secret, secret * 3)
     rows, truth = loans.applicants(800)
-    names = {"model": loans.model(), "X": rows, "y": truth}
-    for language, code in blocks(ROOT / name, "python", "console"):
+    rows.assign(Status=truth).to_csv("loans.csv", index=False)
+    skops.io.dump(loans.model(), "loans.skops")
+    given, before = {"model": loans.model(), "X": rows, "y": truth}, set(tmp_path.iterdir())
+    for language, code in blocks((ROOT / name).read_text()):
         if language == "python":
-            exec(code, names)
-        for line in re.findall(r"^\$ prospex (.*)", code, re.MULTILINE):
-            assert main(shlex.split(line)) == 0, capsys.readouterr().err
-    assert shown == [names["ex"]]
-    assert names["answer"].outcome.sum() == pytest.approx(1)
+            exec(code, given)
+        if file := re.match(r"# (\w+\.toml)", code):
+            (tmp_path / file[1]).write_text(code)
+        for words in map(shlex.split, re.findall(r"^\$ prospex (.*)", code, re.MULTILINE)):
+            if parser().parse_args(words).command != "serve":
+                assert main(words) == 0, capsys.readouterr()
+    assert {path.name for path in set(tmp_path.iterdir()) - before} & {"loans.prospex", "lending"}
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=KINDS.values())
+def test_each_hook_has_an_example_that_keeps_its_contract(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    section = (DOCS / "plugins.md").read_text().partition(f"## prospex_{KINDS[kind]}s\n")[2]
+    plugin, before = ModuleType("example"), len(registry().all(kind))
+    exec(blocks(section)[0][1], vars(plugin))
+    plugin.test_it()
+    with registry().using(plugin):
+        assert len(registry().all(kind)) == before + 1
+
+
+@pytest.mark.parametrize(("name", "text"), reference.pages().items(), ids=reference.pages())
+def test_generated_pages_are_current(name, text):
+    assert (DOCS / name).read_text() == text, "run python -m tests.reference"
+
+
+def test_the_published_schemas_accept_real_files_and_refuse_a_typo():
+    spec, site, *_ = (
+        c for kind, c in blocks((DOCS / "deploying.md").read_text()) if kind == "toml"
+    )
+    packs = [pack.spec.read_text() for pack in registry().all(DomainPack).values()]
+    for kind, texts in {"site": [site], "spec": [spec, *packs]}.items():
+        schema = jsonschema.Draft202012Validator(
+            json.loads((DOCS / f"{kind}.schema.json").read_text())
+        )
+        assert all(schema.is_valid(tomllib.loads(text)) for text in texts)
+        assert not schema.is_valid({"titel": "x"})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

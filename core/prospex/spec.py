@@ -197,7 +197,7 @@ class Spec(Settings):
     noun: str = Field(default="cases", description='What the rows are, in the plural: "people".')
     credit: str = Field(default="", description="Where the data comes from.")
     caveats: list[str] = Field(default=[], description="What the data cannot support.")
-    data: DataSpec = Field(default=DataSpec(), description="The validation table.")
+    data: DataSpec = Field(default=DataSpec(), description="The table, and how to read it.")
     models: dict[str, ModelSpec] = Field(default={}, description="The models, by name.")
     model_inputs: list[str] | None = Field(
         default=None,

@@ -1,21 +1,38 @@
 import argparse
+import os
+import platform
 
-from tests.benchmarks import fidelity
+from tests.benchmarks import browser, building, fidelity, inference, serving
 
-PARTS = {
-    part.__name__: part
-    for part in (
+GROUPS = {
+    "faithful": [
         fidelity.fidelity,
         fidelity.unseen,
         fidelity.truth,
         fidelity.intervals,
         fidelity.smaller,
-    )
+    ],
+    "speed": [
+        inference.surrogates,
+        inference.networks,
+        inference.clicks,
+        browser.browser,
+        building.commands,
+        building.builds,
+        building.folders,
+        serving.load,
+        serving.memory,
+    ],
 }
+PARTS = GROUPS | {part.__name__: [part] for parts in GROUPS.values() for part in parts}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Run Prospex beside its peers.")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
-    for name in parser.parse_args().parts or PARTS:
-        print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
-        print(PARTS[name]().round(3).to_string(), flush=True)
+    names = parser.parse_args().parts or GROUPS
+    if stray := set(names) - set(PARTS):
+        parser.error(f"there is no part {stray.pop()}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for part in (part for name in names for part in PARTS[name]):
+        print(f"\n{part.__name__}: {part.__doc__}", flush=True)
+        print(part().round(3).to_string(), flush=True)

@@ -33,9 +33,13 @@ def _naming_a_table(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--encoding", help="a text file's encoding, if it is not UTF-8")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     group.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
-    group.add_argument("--missing", action="append", metavar="TEXT", help='means "no value"')
-    group.add_argument("--category", action="append", metavar="COLUMN", help="is not a number")
-    group.add_argument("--ignore", action="append", metavar="COLUMN", help="is left out")
+    group.add_argument(
+        "--missing", action="append", metavar="TEXT", help='a text that means "no value"'
+    )
+    group.add_argument(
+        "--category", action="append", metavar="COLUMN", help="a column that is not an amount"
+    )
+    group.add_argument("--ignore", action="append", metavar="COLUMN", help="a column to leave out")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -56,45 +60,66 @@ def parser() -> argparse.ArgumentParser:
 
     build = command("build", "building", "build an explainer and save it")
     build.add_argument("spec", nargs="?", metavar="SPEC", help="a TOML spec, or a domain's name")
-    build.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    build.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="the .prospex file to write",
+    )
     build.add_argument("--task", help="which of the spec's tasks; default: the first")
     build.add_argument("--trust", action="store_true", help=_TRUST)
     direct = build.add_argument_group("without a spec")
     _naming_a_table(direct)
     direct.add_argument("--model", metavar="FILE", help="a model file, folder or server's URL")
-    direct.add_argument("--input", action="append", metavar="COLUMN", help="is sent to the model")
+    direct.add_argument(
+        "--input",
+        action="append",
+        metavar="COLUMN",
+        help="a column to send the model; repeat it, in order",
+    )
     direct.add_argument(
         "--threshold", type=float, help="the chance from which a class is predicted"
     )
     direct.add_argument("--positive", metavar="CLASS", help="that class; default: the second")
-    direct.add_argument("--effort", choices=["quick", "normal", "thorough"])
+    direct.add_argument(
+        "--effort", choices=["quick", "normal", "thorough"], help="how long to spend on fidelity"
+    )
 
     query = command("query", "asking", "ask a saved explainer about cases like this")
     _asking(query)
     query.add_argument("--json", action="store_true", help="print the whole answer as JSON")
 
     serve = command("serve", "serving", "serve explainers in the app")
-    serve.add_argument("targets", nargs="+", metavar="FILE_SPEC_OR_DOMAIN", help="or one site file")
+    serve.add_argument(
+        "targets",
+        nargs="+",
+        metavar="FILE_SPEC_OR_DOMAIN",
+        help="any number of these, or one site file",
+    )
     serve.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
     serve.add_argument("--trust", action="store_true", help=_TRUST)
     _serving(serve)
 
     report = command("report", "asking", "write an answer as a printable page")
     _asking(report)
-    report.add_argument("-o", "--output", type=Path, required=True, metavar="PAGE.html")
+    report.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="PAGE.html", help="the page to write"
+    )
 
     check = command("check", "checking", "list every fault in a spec, a site file or a domain")
-    check.add_argument("target", metavar="SPEC_OR_DOMAIN")
+    check.add_argument("target", metavar="SPEC_OR_DOMAIN", help="a TOML file, or a domain's name")
     check.add_argument("--trust", action="store_true", help=_TRUST)
 
     new = command("new-domain", "building", "write a domain pack, as a package in a new folder")
-    new.add_argument("name", metavar="NAME")
+    new.add_argument("name", metavar="NAME", help="in small letters")
     _naming_a_table(new.add_argument_group("from a table of yours"))
 
     command("password", "setting_up", "hash a password for a site file")
     command("secret", "setting_up", "print a new random secret, for cookies or as a token")
     schema = command("schema", "setting_up", "print the JSON Schema of a site file or a spec")
-    schema.add_argument("kind", choices=["site", "spec"])
+    schema.add_argument("kind", choices=["site", "spec"], help="which kind of file")
     command("plugins", "checking", "list the installed plugins")
     return top
 

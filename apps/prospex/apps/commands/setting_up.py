@@ -4,7 +4,7 @@ import json
 import secrets
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from prospex import ProspexError
 
@@ -36,12 +36,15 @@ def secret(options: Namespace) -> None:
     print(secrets.token_urlsafe(32))
 
 
-def schema(options: Namespace) -> None:
-    """Print a schema."""
+def file_schema(kind: str) -> dict[str, Any]:
+    """The JSON Schema of a site file or a spec."""
     from prospex.apps.site import Site
     from prospex.spec import spec_file_schema
 
-    found = Site.model_json_schema() if options.kind == "site" else spec_file_schema()
-    print(
-        json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **found}, indent=1)
-    )
+    found = Site.model_json_schema() if kind == "site" else spec_file_schema()
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **found}
+
+
+def schema(options: Namespace) -> None:
+    """Print a schema."""
+    print(json.dumps(file_schema(options.kind), indent=1))

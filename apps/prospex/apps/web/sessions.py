@@ -46,6 +46,10 @@ class _Socket(WSHandler):
     def check_origin(self, origin: str) -> bool:
         return True  # the router has
 
+    def open(self) -> None:
+        self.set_nodelay(True)  # an answer is three small frames, which would wait 40 ms for an ACK
+        super().open()
+
     async def on_message(self, fragment: str | bytes) -> None:
         visitor: Visitor | None = vars(self.request)["visitor"]
         if visitor and time.time() > visitor.until:
