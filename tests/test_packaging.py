@@ -49,6 +49,16 @@ def test_an_install_outside_the_checkout_builds_and_answers(form, repository, tm
     answer = json.loads(installed("prospex", "query", "a.prospex", "Home=own", "--json"))
     assert answer["outcome"]["good"] > 0.97
 
+    query = [python.with_name("prospex"), "query", tmp_path / "a.prospex", "Home=own", "--json"]
+    assert "Compiling" not in run(*query).stderr
+    if form == "wheel":
+        # Nothing can be written, even by root, as a file stands where each folder would go.
+        for cache in list((tmp_path / "env").glob("lib/*/site-packages/prospex/**/__pycache__")):
+            shutil.rmtree(cache)
+            cache.touch()
+        done = run(*query, env=dict.fromkeys(["HOME", "XDG_CACHE_HOME"], "/dev/null"))
+        assert "Compiling" in done.stderr and json.loads(done.stdout) == answer
+
 
 def test_the_import_rules_name_every_core_module():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"][

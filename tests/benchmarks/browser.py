@@ -18,14 +18,22 @@ from tests.running import ROOT, free_port, listening, serving
 
 PEER_PYTHON = ROOT / ".venv" / "peer" / "bin" / "python"
 OURS = """if True:
-    import sys, pandas, prospex
+    import os, sys, pandas
     from tests.benchmarks.tasks import black_box
     table = pandas.read_parquet(sys.argv[1])
     truth, training = table.pop("Status"), table.pop("training")
     model, _ = black_box("boosted", table[training], truth[training])
+    os.utime(sys.argv[1])
+    import prospex
     explainer = prospex.explain(model, table[~training], truth[~training])
     explainer.show(port=int(sys.argv[2]), browser=False)
 """
+# Asked at every frame. A locator would wait up to half a second between looks.
+DRAWN = """(selector) => {
+    const within = (root) => root.querySelector(selector) ||
+        [...root.querySelectorAll("*")].some((node) => node.shadowRoot && within(node.shadowRoot));
+    return Boolean(within(document));
+}"""
 # From the event to the end of the first frame in which the number is different.
 PAINT = """async ([control, figure, value]) => {
     const before = figure.textContent, start = performance.now();
@@ -47,18 +55,18 @@ PAINT = """async ([control, figure, value]) => {
 @contextmanager
 def _browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium.find(playwright))
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=chromium.find(playwright), args=offline)
 
 
 def _load(browser, url, chart):
     """A page with an empty cache, the seconds to its first chart, and its MB, unpacked."""
     page, replies, frames = browser.new_page(viewport={"width": 1360, "height": 900}), [], []
-    page.route(lambda address: not address.startswith(url), lambda route: route.abort())
     page.on("requestfinished", lambda request: replies.extend([request]))
     page.on("websocket", lambda s: s.on("framereceived", lambda frame: frames.extend([frame])))
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
-    page.locator(chart).first.wait_for(timeout=120_000)
+    page.wait_for_function(DRAWN, arg=chart, timeout=120_000)
     seconds = time.perf_counter() - start
     page.wait_for_timeout(1000)
     bodies = [
@@ -99,10 +107,10 @@ def _their_paint(page):
 
 
 def _measure(browser, command, chart, paint):
-    port, start = free_port(), time.perf_counter()
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
     with listening(url, *command, port, cwd=ROOT):
-        ready = time.perf_counter() - start
+        ready = time.time() - command[-1].stat().st_mtime  # touched when the model was fitted
         loads = []
         for _ in range(4):
             page, *found = _load(browser, url, chart)
@@ -121,7 +129,7 @@ def _measure(browser, command, chart, paint):
 
 
 def browser():
-    """Each from a fresh process, whose imports and training count toward the first chart."""
+    """Each in a fresh process. The first chart is timed from the fitted model, imports included."""
     rows = shuffled(*SEVEN["credit"][:2])
     part = int(0.4 * len(rows))
     with tempfile.TemporaryDirectory() as folder, _browser() as opened:

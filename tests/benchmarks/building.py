@@ -18,17 +18,17 @@ def _build(rows, columns, effort):
     model, table = TimedModel(columns), made_up(rows, columns)
     start = time.perf_counter()
     explainer = prospex.explain(model, *table, effort=effort)
-    seconds = time.perf_counter() - start - model.seconds
+    seconds = time.perf_counter() - start
     return {
-        "Prospex, s": seconds,
-        "model, s": model.seconds,
+        "in all, s": seconds,
+        "of which the model, s": model.seconds,
         "peak MB": peak_mb(),
         "skill": explainer.fidelity["skill"].mean(),
     }
 
 
 def builds():
-    """With a truth and what-ifs, apart from the model's own time."""
+    """With a truth and what-ifs, once Prospex is imported."""
     sizes = [
         (5_000, 25, "quick"),
         (5_000, 25, "normal"),

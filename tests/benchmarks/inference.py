@@ -128,7 +128,11 @@ def networks():
         for engine in ENGINES:
             try:
                 peers.append(apart(_shipped_peer, name, engine, seconds=90))
-            except (multiprocessing.TimeoutError, MemoryError, RuntimeError):
+            except Exception as error:  # pyAgrum's lack of memory has no class of its own
+                if not isinstance(error, multiprocessing.TimeoutError) and "alloc" not in str(
+                    error
+                ):
+                    raise
                 print(f"{engine} did not solve {name}", flush=True)
         rows[name] = _compare(shipped(name), peers)
     return _with_mean(rows)

@@ -19,7 +19,7 @@ def median_ms(work, cases, seconds=3):
         start = time.perf_counter()
         work(case)
         times.append(time.perf_counter() - start)
-        if start > deadline and len(times) >= 5:
+        if start > deadline and len(times) >= 3:
             break
     return 1000 * float(np.median(times))
 

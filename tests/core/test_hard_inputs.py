@@ -177,10 +177,11 @@ def test_a_constant_prediction_is_explained(constant):
     assert "for every row" in ex.about.notes[0]
 
 
-def test_too_many_large_parents_are_refused_by_name():
+@pytest.mark.parametrize("child", ["f", OUTCOME])
+def test_too_many_large_parents_are_refused_by_name(child):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({name: rng.integers(20, size=N) for name in "abcdef"})
     columns = {name: {"order": list(range(20))} for name in table}
-    edges = [*((name, "f") for name in "abcde"), ("f", OUTCOME)]
-    with pytest.raises(ProspexError, match=r"too dense.*'f'"):
+    edges = [*((name, child) for name in "abcde")]
+    with pytest.raises(ProspexError, match=f"too dense.*'{child}'"):
         prospex.explain(table["a"] > 9, table, edges=edges, columns=columns, effort="quick")

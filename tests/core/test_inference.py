@@ -149,7 +149,7 @@ def test_a_dense_network_is_refused_before_anything_is_allocated():
     tables = {name: np.full([8] * (1 + 2 * (name in pairs)), 1 / 8) for name in states}
     network = Network(states, pairs, tables)
     tracemalloc.start()
-    with pytest.raises(ProspexError, match=r"too dense.*64,000,000.*'r0'"):
+    with pytest.raises(ProspexError, match=r"too dense.*250,000,000.*'r0'"):
         network.marginals({})
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

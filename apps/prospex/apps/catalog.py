@@ -51,7 +51,7 @@ class Entry:
 
         try:
             explainer = self.make(report)
-            report("Compiling, which is slow only once", 1.0)
+            report("Getting ready", 1.0)
             _ = explainer.overall.reading.bits, explainer.overall.truth  # before any visitor waits
             self.explainer = explainer
         except ProspexError as error:

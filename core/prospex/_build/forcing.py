@@ -15,14 +15,14 @@ _MOST_CELLS = 12_000_000
 
 
 def force_states(
-    target: Target, features: Sequence[Variable], codes: Array, importance: Floats
+    target: Target, features: Sequence[Variable], codes: Array | None, importance: Floats
 ) -> tuple[list[str], Array]:
     """The features that were tried, and the outcomes: a line for each of their states."""
     table, box = target.table, target.box
     assert box is not None
     ranked = [i for i in np.argsort(-importance, kind="stable") if features[i].name in box.inputs]
     nothing = np.zeros((0, 0), np.uint8)
-    if not ranked:
+    if not ranked or codes is None:  # with no rows kept, there would be no group to ask about
         return [], nothing
     budget = min(box.rows_left, max(_MOST_CELLS // len(box.inputs), 30 * _FAIR_ROWS))
     sizes = [len(features[i].states) for i in ranked]

@@ -19,9 +19,10 @@ from prospex._build.outcome import focus_state
 from prospex._build.pool import Pool, Target
 from prospex._build.scores import scores
 from prospex._build.states import plain_label, states_of
+from prospex._build.threads import second_core
 from prospex._contents import Contents
 from prospex._contracts import Discretizer, Learner, LearningJob, Model, Sample
-from prospex._description import Description, GuidedQuestion, ModelCard
+from prospex._description import Description, Fidelity, GuidedQuestion, ModelCard
 from prospex._errors import ProspexError, refuse, unknown
 from prospex._evidence import select
 from prospex._network.network import Network
@@ -136,69 +137,84 @@ class _Build:
             seed=spec.seed,
         )
 
-    def _model(self, place: int) -> tuple[Network, ModelCard, Array, Floats]:
+    def _tested_network(
+        self, place: int, shares: Floats, rng: np.random.Generator
+    ) -> tuple[Network, Fidelity]:
         """A trial network is scored on the held-out rows; then those rows are learnt from too."""
         target, weights, spec = self.targets[place], self.importance[place], self.spec
-        box, held, board = target.box, self.pool.held_out, self.rows.board
-        assert box is not None
-
-        def report(step: str, done: float) -> None:
-            self.progress(step, 0.25 + 0.65 * (place + done) / len(self.targets))
-
-        report("Learning the network", 0.0)
-        shares = self.trial_shares[place]
-        network = learning.learn(self.learner, self._job(target, shares, weights))
-        report("Checking it on held-out rows", 0.5)
+        held, board = self.pool.held_out, self.rows.board
+        network = learning.learn(self.learner, self._job(target, self.trial_shares[place], weights))
         labels = target.labels.astype(np.uint8)
         counted = slice(held, None if spec.keep_rows else held)
         fitted = Rows(board, self.rows.codes[counted], spec.min_group)
         trial = Surrogate(place + 1, network, target.outcome, fitted, labels[counted])
         held_rows = Rows(board, self.rows.codes[:held], spec.min_group)
-        measured = fidelity.measure(
-            trial, held_rows, labels, weights, _QUESTIONS[spec.effort], self.table.rng
-        )
+        measured = fidelity.measure(trial, held_rows, labels, weights, _QUESTIONS[spec.effort], rng)
         if len(self.pool) > self.pool.trial:
-            report("Learning from all the rows", 0.6)
-            shares = target.shares(self.values)
             job = replace(self._job(target, shares, weights), start=network)
             network = learning.learn(self.learner, job)
-        names: list[str] = []
-        forced = np.zeros((0, 0), np.uint8)
-        if spec.keep_rows:
-            report("Changing one value at a time", 0.8)
-            names, forced = force_states(target, self.features, self.rows.codes, weights)
-        truth = self.intake.truth
-        card = ModelCard(
-            label=spec.model(box.name).label or plain_label(box.name),
-            importance=weights.round(4).tolist(),
+        return network, measured
+
+    def _card(self, place: int, measured: Fidelity, forced: list[str]) -> ModelCard:
+        target, truth = self.targets[place], self.intake.truth
+        box = target.box
+        assert box is not None
+        return ModelCard(
+            label=self.spec.model(box.name).label or plain_label(box.name),
+            importance=self.importance[place].round(4).tolist(),
             amounts=target.amounts,
             fidelity=measured,
             scores=scores(target, truth, self.rows) if truth else [],
             rows_sent=box.rows_sent,
             callable=box.model.predict is not None,
-            forced=names,
+            forced=forced,
             unused=[f.name for f in self.features if box.inputs and f.name not in box.inputs],
         )
-        return network, card, forced, shares
 
-    def _truth(self, truth: Target, hints: list[Floats]) -> Network:
-        self.progress("Learning the true outcome", 0.9)
+    def _truth_job(self, truth: Target, hints: list[Floats]) -> LearningJob:
         truth.label(self.pool)
         shares = truth.shares(self.values, np.hstack(hints))
         job = self._job(truth, shares, self.importance.mean(axis=0))
         # The truth is noisy, so a long fit would gain little.
         effort = "normal" if job.effort == "thorough" else "quick"
-        return learning.learn(self.learner, replace(job, effort=effort))  # type: ignore[arg-type]
+        return replace(job, effort=effort)  # type: ignore[arg-type]
+
+    def _learn(self) -> tuple[dict[int, Network], dict[str, ModelCard], dict[int, Array]]:
+        """Networks are learnt on a second core, while this thread goes on calling the models."""
+        count, truth = len(self.targets), self.intake.truth
+        refit = len(self.pool) > self.pool.trial
+        self.progress("Learning the network", 0.25)
+        shares = [t.shares(self.values) for t in self.targets] if refit else self.trial_shares
+        networks, cards, forced, tried = {}, {}, {}, []
+        with second_core() as worker:
+            rngs = self.table.rng.spawn(count)
+            tested = [
+                worker.submit(self._tested_network, i, shares[i], rngs[i]) for i in range(count)
+            ]
+            for place, target in enumerate(self.targets):
+                self.progress("Changing one value at a time", 0.3 + 0.3 * place / count)
+                codes = self.rows.codes if self.spec.keep_rows else None
+                names, forced[place + 1] = force_states(
+                    target, self.features, codes, self.importance[place]
+                )
+                tried.append(names)
+            if truth:
+                self.progress("Learning the true outcome", 0.6)
+                of_truth = worker.submit(
+                    learning.learn, self.learner, self._truth_job(truth, shares)
+                )
+            for place, name in enumerate(self.intake.models):
+                self.progress("Testing the network on held-out rows", 0.75 + 0.2 * place / count)
+                networks[place + 1], measured = tested[place].result()
+                cards[name] = self._card(place, measured, tried[place])
+            if truth:
+                networks[0] = of_truth.result()
+        return networks, cards, forced
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake
-        networks, cards, forced, hints = {}, {}, {}, []
-        targets = dict(enumerate(self.targets, 1))
-        for number, name in enumerate(intake.models, 1):
-            networks[number], cards[name], forced[number], shares = self._model(number - 1)
-            hints.append(shares)
-        if intake.truth:
-            targets[0], networks[0] = intake.truth, self._truth(intake.truth, hints)
+        networks, cards, forced = self._learn()
+        targets = dict(enumerate(self.targets, 1)) | ({0: intake.truth} if intake.truth else {})
         if source_rows > len(self.table):
             intake.notes.append(
                 f"Counts come from a random sample of {len(self.table):,} of {source_rows:,} rows."

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from math import prod
+from random import Random
 
 Neighbours = list[set[int]]
-Cost = Callable[[int, Neighbours, Sequence[int]], tuple[int, int]]
+Cost = Callable[[int, Neighbours, Sequence[int]], tuple[float, int]]
 
 # Below this size a better elimination order saves less than finding it costs.
 _SMALL_TREE = 20_000
+_RESTARTS = 12
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,18 @@ def _lightest_new_links(node: int, graph: Neighbours, sizes: Sequence[int]) -> t
 
 def _smallest_clique(node: int, graph: Neighbours, sizes: Sequence[int]) -> tuple[int, int]:
     return _weight(node, graph, sizes), 0
+
+
+def _shaken(rule: Cost, seed: int, nodes: int) -> Cost:
+    """A rule with a little bias for each node, which often finds an order that it would miss."""
+    rng = Random(seed)
+    bias = [rng.lognormvariate(0, 0.3) for _ in range(nodes)]
+
+    def cost(node: int, graph: Neighbours, sizes: Sequence[int]) -> tuple[float, int]:
+        first, second = rule(node, graph, sizes)
+        return first * bias[node], second
+
+    return cost
 
 
 def _eliminate(
@@ -101,9 +115,12 @@ def clique_tree(sizes: Sequence[int], families: Sequence[Sequence[int]], limit: 
         for node in family:
             moral[node].update(other for other in family if other != node)
     trees = []
-    for cost in (_fewest_new_links, _lightest_new_links, _smallest_clique):
+    rules: list[Cost] = [_fewest_new_links, _lightest_new_links, _smallest_clique]
+    rules += [_shaken(rules[seed % 2], seed, len(sizes)) for seed in range(_RESTARTS)]
+    for cost in rules:
         graph = [set(around) for around in moral]
         trees.append(_join(_eliminate(graph, sizes, cost, limit), sizes))
-        if trees[-1].cells <= _SMALL_TREE:
+        best = min(tree.cells for tree in trees)
+        if best <= _SMALL_TREE or (len(trees) >= 3 and best > 4 * limit):
             break
     return min(trees, key=lambda tree: tree.cells)

@@ -8,7 +8,8 @@ from prospex._errors import ProspexError, listing, unknown
 from prospex._network.cliques import CliqueTree, clique_tree
 from prospex._types import Arc
 
-MAX_CELLS = 64_000_000  # 512 MB of tables, and as much again for each thread that queries
+MAX_CELLS = 250_000_000  # 2 GB of tables, and as much again for each thread that queries
+MAX_EXPLAINER_CELLS = 5_000_000  # beyond this, a click would keep a person waiting
 MAX_CLIQUE_NODES = 32
 
 
@@ -33,16 +34,18 @@ def families_of(parents: Mapping[str, Sequence[str]]) -> list[list[int]]:
     return [[number[member] for member in (*found, name)] for name, found in parents.items()]
 
 
-def plan_inference(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> CliqueTree:
+def plan_inference(
+    sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]], limit: int = MAX_EXPLAINER_CELLS
+) -> CliqueTree:
     """The clique tree of a graph, or a refusal if exact inference would not fit in memory."""
     names = list(parents)
     counts = [sizes[name] for name in names]
-    tree = clique_tree(counts, families_of(parents), MAX_CELLS)
-    if tree.cells > MAX_CELLS or max(map(len, tree.cliques)) > MAX_CLIQUE_NODES:
+    tree = clique_tree(counts, families_of(parents), limit)
+    if tree.cells > limit or max(map(len, tree.cliques)) > MAX_CLIQUE_NODES:
         worst = max(tree.cliques, key=lambda clique: prod(counts[node] for node in clique))
         raise ProspexError(
             f"The network is too dense: exact inference needs at least {tree.cells:,} table "
-            f"cells, and the memory limit is {MAX_CELLS:,} cells, with {MAX_CLIQUE_NODES} nodes "
+            f"cells, and the memory limit is {limit:,} cells, with {MAX_CLIQUE_NODES} nodes "
             f"in one table. The largest table joins {listing(names[n] for n in sorted(worst))}. "
             "Use fewer arcs, parents or states there."
         )

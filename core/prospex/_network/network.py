@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from prospex._errors import ImpossibleEvidenceError, ProspexError, unknown
 from prospex._network import exchange
-from prospex._network.graph import families_of, parents_of, plan_inference
+from prospex._network.graph import MAX_CELLS, families_of, parents_of, plan_inference
 from prospex._network.junction import JunctionTree
 from prospex._types import Arc, Flags, Floats
 
@@ -70,7 +70,7 @@ class Network:
     @cached_property
     def _junction_tree(self) -> JunctionTree:
         sizes = {name: len(labels) for name, labels in self.states.items()}
-        tree = plan_inference(sizes, self.parents)
+        tree = plan_inference(sizes, self.parents, MAX_CELLS)
         families = families_of(self.parents)
         return JunctionTree(tree, list(sizes.values()), families, list(self.tables.values()))
 

@@ -76,7 +76,6 @@ class Sessions:
             websocket_max_message_size_bytes=2**20,
             check_unused_sessions_milliseconds=2_000,
             unused_session_lifetime_milliseconds=3_000,
-            compress_response=True,
             log_function=lambda handler: None,
         )
         logger = logging.getLogger("bokeh")
@@ -84,7 +83,10 @@ class Sessions:
 
     @cached_property
     def _scripts(self) -> Any:
-        return bundle_resources(None, Resources.from_bokeh(self.bokeh.resources()))
+        bundle = bundle_resources(None, Resources.from_bokeh(self.bokeh.resources()))
+        # The page has the browser's own `import` stand in for this, which is a tenth of a second.
+        bundle.js_files = [file for file in bundle.js_files if "es-module-shims" not in str(file)]
+        return bundle
 
     def page(self, entry: Entry) -> str:
         """The HTML that opens a new session."""

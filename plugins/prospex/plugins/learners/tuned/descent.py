@@ -20,6 +20,7 @@ _UNUSED, _CLICKED, _BETWEEN = range(3)
 _DAMPING = np.float32(0.05)
 _TINY = np.float32(1e-18)  # products stay above this, clear of slow subnormal numbers
 _FLOOR = np.float32(1e-7)
+_WARM_UP_STEPS = 30
 
 
 @kernel
@@ -215,7 +216,7 @@ def onto_logits(shape: Array, tables: Array, pull: Array, by_kind: Array, by_par
 
 
 @kernel
-def adam_step(
+def _adam_step(
     logits: Array, gradient: Array, drift: Array, spread: Array, rate: float, step: int
 ) -> None:
     """One step uphill. Damping slows the cells that few rows touch."""
@@ -226,3 +227,73 @@ def adam_step(
         spread[place] += float32(0.01) * (pull * pull - spread[place])
         moved = logits[place] + size * drift[place] / (np.sqrt(spread[place] * ready) + _DAMPING)
         logits[place] = min(max(moved, float32(-20)), float32(20))
+
+
+@kernel
+def softmax(logits: Array) -> Array:
+    """Probabilities down each column."""
+    odds = np.empty(logits.shape, np.float32)
+    for column in range(logits.shape[1]):
+        top, total = logits[:, column].max(), float32(0)
+        for line in range(len(logits)):
+            odds[line, column] = np.exp(logits[line, column] - top)
+            total += odds[line, column]
+        for line in range(len(logits)):
+            odds[line, column] = odds[line, column] / total + float32(1e-8)
+    return odds
+
+
+@kernel
+def _through_softmax(pull: Array, shares: Array) -> None:
+    for column in range(pull.shape[1]):
+        total = pull[:, column].sum()
+        for line in range(len(pull)):
+            pull[line, column] -= shares[line, column] * total
+
+
+@kernel
+def climb(
+    shape: Array,
+    flat: Array,
+    logits: tuple[Array, Array, Array, Array],
+    pulls: tuple[Array, Array, Array, Array],
+    codes: Array,
+    labels: Array,
+    rows: Array,
+    clicked: Array,
+    realism: float,
+    rate: float,
+    first: int,
+    last: int,
+) -> None:
+    """Some of the steps, one for each line of `rows`, without Python's lock.
+
+    `flat` holds the logits, their gradient and Adam's two moments. The tuples view the first two.
+    """
+    by_kind, by_parent, prior, outcomes = logits
+    kind_pull, parent_pull, prior_pull, outcome_pull = pulls
+    tables = np.empty((len(by_parent), prior.size), np.float32)
+    pull = np.empty_like(tables)
+    for step in range(first, last):
+        fill_tables(shape, by_kind, by_parent, tables)
+        kinds, said = softmax(prior.reshape(-1, 1)), softmax(outcomes)
+        batch, hidden = rows[step], clicked[step % len(clicked)]
+        batch_pull(
+            shape,
+            tables,
+            kinds.reshape(1, -1),
+            said,
+            codes,
+            labels,
+            batch,
+            hidden,
+            realism,
+            pull,
+            prior_pull,
+            outcome_pull,
+        )
+        onto_logits(shape, tables, pull, kind_pull, parent_pull)
+        _through_softmax(prior_pull.reshape(-1, 1), kinds)
+        _through_softmax(outcome_pull, said)
+        size = rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(rows))
+        _adam_step(flat[0], flat[1], flat[2], flat[3], size, step + 1)

@@ -1,6 +1,7 @@
 """The numbers being tuned, and the loop that improves them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,7 @@ _QUESTIONS = 64 * _BATCH
 _REALISM = 0.3  # how much the features' own shares count beside the outcome
 _FULL_ROWS = 0.25
 _USUAL_CLICKS = 12
-_WARM_UP_STEPS = 30
-
-
-def _softmax(logits: Array, axis: int) -> Array:
-    odds: Array = np.exp(logits - logits.max(axis=axis, keepdims=True))
-    odds /= odds.sum(axis=axis, keepdims=True)
-    return odds + np.float32(1e-8)
+_STEPS_AT_ONCE = 200  # so that Ctrl-C is heard
 
 
 class Mixture:
@@ -51,7 +46,7 @@ class Mixture:
             )
             for parent, size, given, _, cell in self._shape
         ]
-        return _softmax(prior, 1)[0], _softmax(outcomes, 0).T, features
+        return descent.softmax(prior.reshape(-1, 1))[:, 0], descent.softmax(outcomes).T, features
 
     def count(self, codes: Ints, labels: Floats, members: Array) -> None:
         """Set the tables from rows that have been sorted into kinds."""
@@ -87,32 +82,14 @@ class Mixture:
         clicked = _questions(weights, rng).reshape(-1, _BATCH, len(weights))
         states = np.ascontiguousarray(codes, np.uint8)
         shares = np.ascontiguousarray(labels, np.float32)
-        gradient, drift, spread = np.zeros((3, len(self._logits)), np.float32)
-        by_kind, by_parent, prior, outcomes = self._parts(self._logits)
-        kind_pull, parent_pull, prior_pull, outcome_pull = self._parts(gradient)
-        tables, pull = np.empty((2, len(by_parent), prior.size), np.float32)
-        for step, rows in enumerate(rng.integers(len(codes), size=(steps, _BATCH))):
-            descent.fill_tables(self._shape, by_kind, by_parent, tables)
-            kinds, said = _softmax(prior, 1), _softmax(outcomes, 0)
-            descent.batch_pull(
-                self._shape,
-                tables,
-                kinds,
-                said,
-                states,
-                shares,
-                rows,
-                clicked[step % len(clicked)],
-                _REALISM,
-                pull,
-                prior_pull,
-                outcome_pull,
-            )
-            descent.onto_logits(self._shape, tables, pull, kind_pull, parent_pull)
-            prior_pull -= kinds * prior_pull.sum()
-            outcome_pull -= said * outcome_pull.sum(axis=0)
-            size = rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / steps)
-            descent.adam_step(self._logits, gradient, drift, spread, size, step + 1)
+        flat = np.zeros((4, len(self._logits)), np.float32)
+        flat[0] = self._logits
+        parts: Any = [tuple(self._parts(line)) for line in flat[:2]]
+        rows = rng.integers(len(codes), size=(steps, _BATCH))
+        given = self._shape, flat, parts[0], parts[1], states, shares, rows, clicked, _REALISM, rate
+        for first in range(0, steps, _STEPS_AT_ONCE):
+            descent.climb(*given, first, min(first + _STEPS_AT_ONCE, steps))
+        self._logits = flat[0].copy()
 
 
 def _questions(weights: Floats, rng: np.random.Generator) -> Array:
