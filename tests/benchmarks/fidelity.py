@@ -62,6 +62,7 @@ def skill_table(names):
         ours = our_skills(name, explainer)
         table[name] = {
             **{f"pyAgrum {r}": mean(peers.peer_skills(name, r)) for r in peers.RECIPES},
+            "pgmpy BIC": mean(peers.pgmpy_skills(name)),
             "Prospex": mean(ours),
             "Prospex, all clicked": ours["all"],
             "Prospex, recorded only": mean(our_skills(name, explainer_of(name, recorded=True))),

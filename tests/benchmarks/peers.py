@@ -1,8 +1,9 @@
-"""The networks that a user could learn with pyAgrum."""
+"""The networks that a user could learn with pyAgrum or pgmpy."""
 
 import numpy as np
 import pandas as pd
 
+from prospex import Network
 from tests.benchmarks.tasks import skills, task
 
 RECIPES = ("BIC", "AIC", "TAN")
@@ -60,14 +61,39 @@ def tree_augmented_arcs(data):
     return [*tree, *((TARGET, name) for name in codes)]
 
 
+def training_states(found):
+    data = quantile_states(found.seen, found.seen)
+    data = data.loc[:, data.nunique() > 1]
+    return data.assign(**{TARGET: [f"y{label}" for label in found.labels(found.seen)]})
+
+
+def pgmpy_skills(name):
+    """Hill climbing with BIC, and pgmpy's own tables. Prospex's exact inference asks them."""
+    from pgmpy.causal_discovery import HillClimbSearch
+    from pgmpy.models import DiscreteBayesianNetwork
+    from pgmpy.parameter_estimator import DiscreteBayesianEstimator
+
+    found = task(name)
+    data = training_states(found).astype("category")
+    search = HillClimbSearch("bic-d", max_indegree=3, return_type="dag", show_progress=False)
+    model = DiscreteBayesianNetwork(search.fit(data).causal_graph_.edges())
+    model.add_nodes_from(data)
+    network = Network.from_pgmpy(model.fit(data, estimator=DiscreteBayesianEstimator()))
+    order = [int(label[1:]) for label in network.states[TARGET]]
+
+    def answer(clicks):
+        known = {c: state for c, state in clicks.items() if state in network.states.get(c, ())}
+        return np.bincount(order, network.marginals(known)[TARGET], found.outcomes)
+
+    return skills(name, quantile_states(found.seen, found.test), answer)
+
+
 def peer_skills(name, recipe):
     import pyagrum as gum
 
     found = task(name)
-    data = quantile_states(found.seen, found.seen)
-    data = data.loc[:, data.nunique() > 1]
-    labels = [f"y{label}" for label in found.labels(found.seen)]
-    network = learn(data.assign(**{TARGET: labels}), recipe)
+    data = training_states(found)
+    network = learn(data, recipe)
     known = {column: set(data[column]) for column in data}
     order = [int(label[1:]) for label in network.variable(TARGET).labels()]
     engine = gum.LazyPropagation(network)

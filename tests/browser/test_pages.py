@@ -84,9 +84,9 @@ def test_a_gap_leads_to_the_board(visit, loan_site, loan_explainer):
 
 def test_about_has_the_scores_and_the_fidelity(visit, loan_site, loan_explainer):
     page = visit(f"{loan_site}/#@view=about").page
-    accuracy = loan_explainer.scores.iloc[0]
+    one, other = (loan_explainer.using(name).scores.iloc[0] for name in loan_explainer.models)
     expect(page.locator(".chart", has_text="How often it is right").locator("b")).to_have_text(
-        [percent(accuracy["model"]), percent(accuracy["baseline"])]
+        [percent(one["model"]), percent(other["model"]), percent(one["baseline"])]
     )
     skills = [percent(max(skill, 0)) for skill in loan_explainer.fidelity["skill"]]
     expect(page.locator(".chart", has_text="doubt").locator("b")).to_have_text(skills)

@@ -17,6 +17,7 @@ from bokeh.core.templates import get_env
 from bokeh.document import Document
 from bokeh.embed.elements import html_page_for_render_items
 from bokeh.embed.util import RenderItem
+from bokeh.events import DocumentReady
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.ws import WSHandler
 from bokeh.util.token import generate_jwt_token, generate_session_id
@@ -40,6 +41,17 @@ class _WithoutDetails(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         logging.getLogger("prospex").error("Bokeh reports: %s", str(record.msg).partition("%")[0])
+
+
+class _Connected(Application):
+    """Panel can lose changes made before a page has loaded, which is when a link is read.
+
+    A session here starts with its websocket, so it counts as loaded from the start.
+    """
+
+    def initialize_document(self, doc: Document) -> None:
+        super().initialize_document(doc)  # type: ignore[no-untyped-call]
+        doc.callbacks.trigger_event(DocumentReady())
 
 
 class _Socket(WSHandler):
@@ -68,8 +80,9 @@ class Sessions:
         surroundings: Callable[[str, Visitor | None], Surroundings],
     ) -> None:
         self._site, self._entries, self._surroundings = site, entries, surroundings
+        handlers = {f"/{slug}": FunctionHandler(partial(self._fill, slug)) for slug in entries}
         self.bokeh = BokehTornado(
-            {f"/{s}": Application(FunctionHandler(partial(self._fill, s))) for s in entries},
+            {path: _Connected(h) for path, h in handlers.items()},  # type: ignore[no-untyped-call]
             prefix=site.prefix,
             use_index=False,
             ico_path="none",

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -154,8 +153,7 @@ class Shell(JSComponent):
             "model": visit.use_model,
             "compare": visit.compare_models,
         }
-        # Panel drops whatever is held before the page has loaded, which is when a link is read.
-        with pn.io.hold() if pn.state.loaded else nullcontext():
+        with pn.io.hold():
             try:
                 actions[name](argument)
             except ProspexError as error:

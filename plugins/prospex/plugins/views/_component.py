@@ -5,13 +5,12 @@ They are all declared here, as a browser learns of component classes when its pa
 
 import json
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, ClassVar
 
 import param
 from panel.custom import JSComponent
-from panel.io import hold, state
+from panel.io import hold
 from panel.viewable import Child
 
 from prospex import ProspexError, Visit
@@ -55,7 +54,7 @@ class Drawing(JSComponent):
     def _handle_msg(self, data: Any) -> None:
         # A message arrives at once, whereas Panel holds a changed parameter back for 50 ms.
         name, *arguments = data
-        with hold() if state.loaded else nullcontext():  # sooner, Panel would drop the changes
+        with hold():
             try:
                 reply = self._actions[name](*arguments)
             except ProspexError as error:
