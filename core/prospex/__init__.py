@@ -10,7 +10,7 @@ __path__[:] = extend_path(__path__, __name__)
 if TYPE_CHECKING:
     from prospex._answers.answer import Answer
     from prospex._answers.gaps import Gap
-    from prospex._answers.surrogate import Estimate
+    from prospex._answers.scale import Estimate
     from prospex._answers.what_if import WhatIf
     from prospex._build.api import build, explain
     from prospex._checking.specs import check
@@ -50,7 +50,7 @@ if not TYPE_CHECKING:
         "AVERAGE": "_types",
         "OUTCOME": "_types",
         "Answer": "_answers.answer",
-        "Estimate": "_answers.surrogate",
+        "Estimate": "_answers.scale",
         "Explainer": "_explainer",
         "Gap": "_answers.gaps",
         "ImpossibleEvidenceError": "_errors",

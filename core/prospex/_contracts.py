@@ -152,6 +152,12 @@ class LearningJob:
         return [name for name in self.states if name != OUTCOME]
 
 
+def click_weights(importance: Floats) -> Floats:
+    """How likely each feature is to be clicked: mostly by importance, a little by chance."""
+    weights: Floats = 0.8 * importance / max(importance.sum(), 1e-12) + 0.2 / len(importance)
+    return weights
+
+
 @dataclass(frozen=True)
 class Learner:
     """Gives arcs, whose tables Prospex then fits, or a whole network, hidden nodes allowed."""

@@ -81,6 +81,8 @@ class ModelCard(Record):
     callable: bool
     forced: list[str] = []
     """The features that have what-if answers, in the order that they are stored."""
+    forced_amounts: Amounts | None = None
+    """What-ifs have bands of their own, as they reach numbers that no real row gets."""
     unused: list[str] = []
     """Features on the board that the model is never sent."""
 
@@ -126,13 +128,15 @@ class Description(Record):
         selections = [question.clicks for question in self.questions]
         selections += [group.clicks for card in cards for group in card.fidelity.weak_groups]
         numeric = self.outcome.kind == "number"
-        amounts = [a for a in (self.truth_amounts, *(card.amounts for card in cards)) if a]
+        own = [a for card in cards for a in (card.amounts, card.forced_amounts)]
+        amounts = [a for a in (self.truth_amounts, *own) if a]
         foci = [self.focus, *(q.focus for q in self.questions if q.focus is not None)]
         checks = {
             "feature names": len(sizes) == len(self.features) and self.outcome.name not in sizes,
             "focus": all(focus in range(AVERAGE if numeric else 0, outcomes) for focus in foci),
             "importances": all(len(card.importance) == len(sizes) for card in cards),
             "means": all(bool(card.amounts) == numeric for card in cards)
+            and all(bool(card.forced_amounts) == (numeric and bool(card.forced)) for card in cards)
             and all(len(a.means) == outcomes > max(a.bands)[0] for a in amounts),
             "what-if features": all(name in sizes for card in cards for name in card.forced),
             "questions": all(q.model in (None, *self.models) for q in self.questions),

@@ -39,7 +39,7 @@ class Explainer:
         if self.model not in self.about.models:
             raise unknown("model", model, self.about.models)
         self.card = self.about.models[self.model]
-        self._surrogate = contents.models[self.model]
+        self._surrogate = contents.targets[contents.numbers[self.model]]
         self.network = self._surrogate.network
         self.features = contents.rows.board.features
         self.slices = contents.rows.board.slices
@@ -90,19 +90,25 @@ class Explainer:
 
     def what_if(self, evidence: Evidence | None, change: Evidence) -> "pd.Series[float]":
         """The real model's outcome for cases like the evidence, with one value changed."""
-        selection, _ = select(self.features, change)
+        selection, outside = select(self.features, change)
         if [len(states) for states in selection.values()] != [1]:
             raise ProspexError("A what-if changes one feature to one value: {column: value}.")
         ((name, (state,)),) = selection.items()
-        changed = self.changes(self.query(evidence), name).changed
         label = self.features[name].states[state]
+        if outside:
+            raise ProspexError(
+                f"That {name!r} is outside the data, so the model was not run with it. The nearest "
+                f"what-if is {label!r}."
+            )
+        changed = self.changes(self.query(evidence), name).changed
         if label not in changed:
-            raise ProspexError(f"No row has {name!r} = {label!r}, so there is no value to try.")
+            raise ProspexError(f"Too few rows have {name!r} = {label!r} to give values to try.")
         return self.series(OUTCOME, changed[label].shares)
 
     def changes(self, answer: Answer, feature: str) -> WhatIf:
         """Every what-if on one feature for an answer's cases, beside the same cases unchanged."""
-        return what_if(self, answer.reading, feature)
+        forced = self._contents.forced[self._contents.numbers[self.model]]
+        return what_if(self, forced, answer.reading, feature)
 
     @property
     def models(self) -> list[str]:

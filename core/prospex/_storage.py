@@ -25,7 +25,6 @@ _MANIFEST = "explainer.json"
 class _Target(Record):
     states: dict[str, tuple[str, ...]]
     parents: dict[str, tuple[str, ...]]
-    forced: tuple[NonNegativeInt, NonNegativeInt]
 
 
 class _Manifest(Record):
@@ -34,6 +33,7 @@ class _Manifest(Record):
     about: Description
     rows: NonNegativeInt
     targets: dict[int, _Target]
+    forced: dict[int, tuple[NonNegativeInt, NonNegativeInt]]
 
 
 def write(contents: Contents, path: Path) -> None:
@@ -42,13 +42,10 @@ def write(contents: Contents, path: Path) -> None:
         about=contents.about,
         rows=len(contents.rows),
         targets={
-            number: _Target(
-                states=target.network.states,
-                parents=target.network.parents,
-                forced=(target.forced.shape[0], target.forced.shape[1]),
-            )
+            number: _Target(states=target.network.states, parents=target.network.parents)
             for number, target in contents.targets.items()
         },
+        forced={n: (len(f.codes), f.codes.shape[1]) for n, f in contents.forced.items()},
     )
     members = {
         _MANIFEST: manifest.model_dump_json().encode(),
@@ -57,8 +54,8 @@ def write(contents: Contents, path: Path) -> None:
     for number, target in contents.targets.items():
         tables = target.network.tables.values()
         members[f"{number}/tables"] = b"".join(table.astype("<f8").tobytes() for table in tables)
-        members[f"{number}/labels"] = target.labels.tobytes()
-        members[f"{number}/forced"] = target.forced.tobytes()
+        members[f"{number}/outcomes"] = target.codes.tobytes()
+    members |= {f"{number}/forced": f.codes.tobytes() for number, f in contents.forced.items()}
     _check_size(path, {name: len(content) for name, content in members.items()})
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
@@ -127,8 +124,8 @@ def _unpack(archive: zipfile.ZipFile, path: Path) -> Contents:
         manifest.about,
         codes("rows", manifest.rows, len(manifest.about.features)),
         {n: _network(target, content(f"{n}/tables")) for n, target in targets.items()},
-        {n: codes(f"{n}/labels", manifest.rows) for n in targets},
-        {n: codes(f"{n}/forced", *target.forced) for n, target in targets.items()},
+        {n: codes(f"{n}/outcomes", manifest.rows) for n in targets},
+        {n: codes(f"{n}/forced", *shape) for n, shape in manifest.forced.items()},
     )
 
 

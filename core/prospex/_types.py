@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 OUTCOME: Final = "@outcome"
 AVERAGE: Final = -1  # in place of an outcome state: a numeric outcome's mean
+TRUTH: Final = 0  # the truth's number among an explainer's targets; the models follow from 1
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]

@@ -10,6 +10,7 @@ import pandas as pd
 from prospex._types import Floats, Ints
 
 EPOCH = pd.Timestamp("1970-01-01")
+_FEW_CLASSES = 12
 _DAY = pd.Timedelta(days=1)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
@@ -78,3 +79,9 @@ def typed_number(value: Any) -> float:
         return float(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
     except ValueError:
         return np.nan
+
+
+def are_amounts(numbers: Floats) -> bool:
+    """Whether numbers are to be read as amounts. A few whole ones are classes."""
+    values = np.unique(numbers[~np.isnan(numbers)])
+    return len(values) > _FEW_CLASSES or bool((values != np.floor(values)).any())

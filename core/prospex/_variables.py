@@ -39,12 +39,12 @@ class Variable(BaseModel):
     missing: int | None = None
     fallback: int = 0
     """Where a value that was never seen goes."""
-    empty: tuple[int, ...] = ()
-    """States that no row has."""
+    rare: tuple[int, ...] = ()
+    """States that a spec declares and fewer than `min_group` rows have."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Variable":
-        used = [*self.levels.values(), *self.empty, self.fallback, len(self.edges)]
+        used = [*self.levels.values(), *self.rare, self.fallback, len(self.edges)]
         used += [state for state in (self.other, self.missing) if state is not None]
         if len(set(self.states)) != len(self.states):
             raise ValueError(f"the state names of {self.name!r} must be distinct")

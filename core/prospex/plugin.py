@@ -14,6 +14,7 @@ from prospex._contracts import (
     Place,
     Sample,
     View,
+    click_weights,
 )
 from prospex._errors import blaming
 from prospex._files import cache_folder, replacing
@@ -45,6 +46,7 @@ __all__ = [
     "View",
     "blaming",
     "cache_folder",
+    "click_weights",
     "fit_table",
     "hookimpl",
     "kernel",

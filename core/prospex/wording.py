@@ -1,6 +1,7 @@
 """Answers in plain words, the same in the app, the report, a notebook and a terminal."""
 
 from html import escape
+from math import ceil, log10
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ from prospex._types import AVERAGE
 
 if TYPE_CHECKING:
     from prospex._answers.answer import Answer
-    from prospex._answers.surrogate import Estimate
+    from prospex._answers.scale import Estimate
     from prospex._explainer import Explainer
 
 _MOST_CLICKS_SAID = 4
@@ -38,7 +39,12 @@ def frequency(share: float) -> str:
 def amount(value: float, unit: str = "", digits: int = 3) -> str:
     """A mean, to a few significant digits."""
     rounded = float(f"{value:.{digits}g}")
-    return (f"{rounded:,.0f} {unit}" if abs(rounded) >= 100 else f"{rounded:g} {unit}").strip()
+    return f"{rounded:,.15g} {unit}".strip()
+
+
+def next_to_none(min_group: int) -> str:
+    """How many rows a rare state has. Only public data tells none from a few."""
+    return "no" if min_group == 1 else "few or no"
 
 
 def matching(answer: "Answer") -> str:
@@ -74,9 +80,12 @@ class Gauge:
         now = self.read(answer.reading.estimate)
         return {name: self.change(now - self.read(e)) for name, e in answer.without_each.items()}
 
-    def text(self, value: float) -> str:
-        """A value, short enough for a label."""
-        return amount(value) if self.is_mean else percent(value)
+    def text(self, value: float, unit: str = "") -> str:
+        """A value, short enough for a label, yet fine enough to show how it varies."""
+        if not self.is_mean:
+            return percent(value)
+        digits = ceil(log10(abs(value) / self.span)) + 2 if value else 0
+        return amount(value, unit, max(digits, 3))
 
     def change(self, difference: float) -> str:
         """A difference with its sign, in points or in the outcome's unit; "0" if it is slight."""
@@ -97,7 +106,7 @@ def sentence(answer: "Answer", focus: int | None = None) -> str:
     noun, gauge = explainer.about.noun, Gauge(explainer, focus)
     now, usual = (gauge.read(a.reading.estimate) for a in (answer, explainer.overall))
     if gauge.is_mean:
-        said, overall = f"{amount(now, gauge.unit)} on average", amount(usual, gauge.unit)
+        said, overall = f"{gauge.text(now, gauge.unit)} on average", gauge.text(usual, gauge.unit)
     else:
         said, overall = f"“{gauge.name}” for {frequency(now)}", frequency(usual)
     if not selection:

@@ -180,3 +180,15 @@ def test_a_sites_min_group_holds_for_specs_and_files(loan_file, tmp_path, capsys
     built, _ = site_entries(read_site(site))
     built.prepare()
     assert (built.explainer.about.min_group, built.explainer.overall.cases) == (25, None)
+
+
+def test_a_stricter_site_keeps_the_names_of_cases_off_the_board(tmp_path):
+    rows = loans.applicants(300)[0]
+    rows.assign(Who=["Ann", "Bo", "Cy"] * 100, Said=loans.rule(rows)).to_csv(tmp_path / "t.csv")
+    (tmp_path / "t.toml").write_text(
+        'effort="quick"\nmin_group=1\ncases="Who"\ndata.path="t.csv"\nmodels.m.column="Said"'
+    )
+    (tmp_path / "site.toml").write_text('min_group=11\nexplainers.t.spec="t.toml"')
+    (entry,) = site_entries(read_site(tmp_path / "site.toml"))
+    entry.prepare()
+    assert "Ann" not in entry.explainer.about.model_dump_json()

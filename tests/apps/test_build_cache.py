@@ -29,7 +29,11 @@ def builds(tmp_path, monkeypatch):
     def ask():
         steps = []
         found = cached_build(
-            read_spec(tmp_path / "spec.toml")[""], None, lambda *s: steps.append(s), trust=True
+            "site",
+            read_spec(tmp_path / "spec.toml")[""],
+            None,
+            lambda *s: steps.append(s),
+            trust=True,
         )
         assert isinstance(found, prospex.Explainer)
         return bool(steps)
@@ -45,9 +49,9 @@ def test_a_change_to_the_data_model_spec_or_plugins_builds_again(builds, tmp_pat
     assert builds()
     with registry().using(Plugin()):
         assert builds()
-    assert len(list(tmp_path.rglob("*.prospex"))) == 1
     (tmp_path / "spec.toml").write_text("min_group = 12\n" + SPEC)
     assert builds()
+    assert len(list(tmp_path.rglob("*.prospex"))) == 1  # the laxer build is gone
 
 
 def test_a_damaged_cache_is_built_again(builds, tmp_path):

@@ -6,6 +6,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 import prospex
 from prospex import OUTCOME, Not, ProspexError
+from prospex.spec import Spec
 from tests import loans
 
 ROWS, TRUTH = loans.applicants(1200)
@@ -199,3 +200,53 @@ def test_required_arcs_are_exempt_from_the_default_limit_on_parents():
 def test_a_mistake_names_its_cause(arguments, message):
     with pytest.raises(ProspexError, match=message):
         quick(**arguments)
+
+
+def test_predictions_that_come_back_in_another_order_go_to_their_own_rows():
+    rows = loans.applicants(600)[0]
+
+    def in_segments(given):
+        parts = given.groupby(given["Home"] == "rent")
+        return pd.concat(pd.Series("bad" if rents else "good", part.index) for rents, part in parts)
+
+    def by_own_key(given):
+        return (given.set_index("Key")["Home"] == "rent").map({True: "bad", False: "good"})
+
+    for model in (in_segments, by_own_key):
+        ex = prospex.explain(
+            model, rows.assign(Key=range(600)), model_inputs=["Home", "Key"], effort="quick"
+        )
+        assert ex.query({"Home": "rent"}).outcome["bad"] > 0.98
+
+
+@pytest.mark.parametrize("form", [np.asarray, list, lambda y: y.map({"bad": "bad", "good": "ok"})])
+def test_the_truth_is_found_in_the_table_in_whatever_form_it_is_given(form):
+    rows, truth = loans.applicants(300)
+    given = form(truth)
+
+    def model(sent):
+        assert "Status" not in sent
+        return np.where(sent["Home"] == "rent", *sorted(set(given)))
+
+    ex = prospex.explain(model, rows.assign(Status=truth), given, effort="quick")
+    assert ex.about.set_aside == {"Status": "it is the truth"}
+
+
+def test_a_truth_known_for_few_of_a_group_is_called_rough():
+    rows, truth = loans.applicants(900)
+    known = (rows["Home"] != "rent") | (rows.index < 15)
+    ex = prospex.explain(loans.rule, rows, truth.where(known), effort="quick")
+    assert "truth is known for only some" in ex.query({"Home": "rent"}).warnings[0]
+    assert not ex.query({"Home": "own"}).warnings
+
+
+def test_keys_that_only_a_spec_file_can_use_are_refused():
+    with pytest.raises(ProspexError, match=r"models\.m\.train.*build\(\)"):
+        prospex.explain(loans.rule, loans.applicants(50)[0], models={"m": {"train": "linear"}})
+
+
+def test_a_stock_model_learns_half_star_ratings_as_numbers():
+    rows = loans.applicants(300)[0]
+    spec = Spec(data={"truth": "Stars"}, models={"m": {"train": "linear"}}, effort="quick")
+    ex = prospex.build(spec, rows.assign(Stars=rows["Age"] // 10 / 2))
+    assert ex.query().expected == pytest.approx(2.15, abs=0.2)

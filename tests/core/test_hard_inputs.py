@@ -84,7 +84,7 @@ def test_clicks_that_clash_are_named(ex):
 
 def test_a_declared_state_with_no_rows_stays_and_is_marked(ex):
     assert ex.features["level"].states == ("low", "mid", "high")
-    assert ex.features["level"].empty == (2,)
+    assert ex.features["level"].rare == (2,)
     assert "no cases with Level “high”" in ex.query({"level": "high"}).warnings[0]
 
 

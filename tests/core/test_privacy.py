@@ -119,3 +119,37 @@ def test_public_data_has_exact_counts_and_may_list_its_cases():
     answer = explainer.query({"Home": "parents", "Record": "bad"})
     expected = sorted(rows.query("Home == 'parents' and Record == 'bad'").Who)
     assert (answer.cases, answer.rows) == (expected, len(expected))
+
+
+def test_a_states_count_gets_the_same_noise_whatever_is_chosen_beside_it(private):
+    def count(others):
+        answer = private.query({"ward": [0, *others]})
+        network = private.network.marginals({})["ward"][[0, *others]]
+        sizes = sum(private.query({"ward": ward}).rows for ward in [0, *others])
+        return answer.marginals["ward"]["0"] * (sizes + 15) - 15 * network[0] / network.sum()
+
+    counts = [count(others) for others in ([1], [2], [1, 2], [3, 4, 5])]
+    assert counts == pytest.approx([private.query({"ward": 0}).rows] * 4)
+
+
+def test_a_state_with_one_row_reads_like_one_with_none():
+    rows = loans.applicants(300)[0].assign(Test=["once", *["common", "usual"] * 149, "usual"])
+    order = {"Test": {"order": ["common", "usual", "once", "never"]}}
+    ex = prospex.explain(loans.rule, rows, columns=order, effort="quick")
+    once, never = (" ".join(ex.query({"Test": state}).warnings) for state in ("once", "never"))
+    assert once.replace("once", "never") == never and "few or no cases" in never
+    assert ex.features["Test"].rare == (2, 3)
+
+
+def test_a_rare_true_class_is_not_saved():
+    rows, truth = loans.applicants(300)
+    truth[7] = "Huntington's"
+    ex = prospex.explain(loans.rule(rows), rows, truth, effort="quick")
+    assert "Hunt" not in ex.about.model_dump_json()
+    assert list(ex.query().truth.index) == ["bad", "good", "other (rare values)"]
+
+
+def test_a_calibration_band_is_never_a_few_people_asked_many_times():
+    ex = prospex.explain(loans.model(), loans.applicants(60)[0], effort="quick")  # 12 are held out
+    public = prospex.explain(loans.model(), loans.applicants(60)[0], effort="quick", min_group=1)
+    assert len(ex.calibration) < len(public.calibration)

@@ -109,3 +109,19 @@ def test_a_long_folder_is_sampled_fairly_and_counts_say_so(tmp_path, monkeypatch
     assert answer.marginals["part"].tolist() == pytest.approx([0.05, 0.15, 0.8], abs=0.025)
     assert answer.marginals["late"]["yes"] == pytest.approx(0.5, abs=0.03)
     assert "in a sample of 2,000" in repr(answer) and answer.to_dict()["sampled"]
+    table = prospex.read_table(tmp_path)
+    assert prospex.explain(table["said"], table, effort="quick").about.source_rows == 20_000
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "kids,age\nnone,30\n1,40\n2,50\n",
+        "health,age\naverage,30\ngood,40\naverage,50\n",
+        ",age,chance\n0,30,0.5\n1,40,0.25\n2,50,0.75\n",
+    ],
+)
+def test_ordinary_files_that_look_odd_are_read_as_pandas_reads_them(content, tmp_path):
+    (tmp_path / "t.csv").write_text(content)
+    found, expected = (read(tmp_path / "t.csv") for read in (prospex.read_table, pd.read_csv))
+    pd.testing.assert_frame_equal(found, expected)

@@ -202,3 +202,18 @@ def test_polars_tables():
         for given in ((table, truth), (ROWS, TARGETS["number"].rename(None)))
     ]
     assert explainers[0].preview().equals(explainers[1].preview())
+
+
+@pytest.mark.parametrize("kind", ["scikit-learn", "lightgbm"])
+def test_a_model_trained_on_padded_text_gets_it_padded(kind, tmp_path):
+    rows, truth = loans.applicants(800)
+    rows = rows[["Age", "Record"]].assign(Record=" " + rows["Record"])
+    rows.to_csv(tmp_path / "t.csv", index=False)
+    rows = rows.astype({"Record": "category"})
+    booster = lightgbm.LGBMClassifier(verbose=-1, n_estimators=20)
+    model = booster if kind == "lightgbm" else loans.pipeline(LogisticRegression())
+    said = model.fit(rows, truth).predict(rows)
+    ex = prospex.explain(model, prospex.read_table(tmp_path / "t.csv"), effort="quick")
+    expected = (said[rows["Record"] == " bad"] == "bad").mean()
+    assert expected > 0.4
+    assert ex.query({"Record": "bad"}).outcome["bad"] == pytest.approx(expected, abs=0.04)

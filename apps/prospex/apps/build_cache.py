@@ -21,6 +21,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _ingredients(spec: Spec, table: pd.DataFrame | None) -> Iterator[bytes]:
+    yield repr(spec).encode()
     if table is not None:
         yield str(table.dtypes.map(repr).to_dict()).encode()
         yield pd.util.hash_pandas_object(table).to_numpy().tobytes()
@@ -36,13 +37,16 @@ def _ingredients(spec: Spec, table: pd.DataFrame | None) -> Iterator[bytes]:
 
 
 def cached_build(
-    spec: Spec, table: pd.DataFrame | None, progress: Progress, *, trust: bool
+    owner: str, spec: Spec, table: pd.DataFrame | None, progress: Progress, *, trust: bool
 ) -> Explainer:
-    """The explainer of a spec, from the cache if nothing that it rests on has changed."""
+    """The explainer of a spec, from the cache if nothing that it rests on has changed.
+
+    Each `owner` keeps only its latest build.
+    """
     if any(model.url for model in spec.models.values()):  # which may change without our knowing
         return prospex.build(spec, table, progress=progress, trust=trust)
     folder = cache_folder("explainers")
-    owner = hashlib.sha256(repr(spec).encode()).hexdigest()[:20]
+    owner = hashlib.sha256(os.fsencode(owner)).hexdigest()[:20]
     digest = hashlib.sha256()
     for ingredient in _ingredients(spec, table):
         digest.update(ingredient)

@@ -15,7 +15,7 @@ from prospex import Explainer, ProspexError
 from prospex.apps.build_cache import cached_build
 from prospex.apps.site import Audience, Listing, Site, read_site
 from prospex.plugin import DomainPack, Progress, View, registry
-from prospex.spec import Spec, read_spec
+from prospex.spec import ColumnSpec, Spec, read_spec
 
 log = logging.getLogger("prospex")
 
@@ -93,6 +93,7 @@ class Source:
     name: str
     tasks: dict[str, Spec]
     pack: DomainPack | None = None
+    path: Path | None = None
 
     def table(self, spec: Spec, progress: Progress) -> pd.DataFrame | None:
         """A pack's table. A spec names its own."""
@@ -117,8 +118,8 @@ def find_source(target: str) -> Source:
     """The tasks of a spec or a domain."""
     found = spec_or_pack(target)
     if isinstance(found, Path):
-        return Source(found.stem, read_spec(found))
-    return Source(found.name, read_spec(found.spec), found)
+        return Source(found.stem, read_spec(found), None, found.resolve())
+    return Source(found.name, read_spec(found.spec), found, found.spec)
 
 
 def entries_for(target: str, *, trust: bool = False) -> list[Entry]:
@@ -140,7 +141,7 @@ def _entries_of(name: str, source: Source, trust: bool) -> list[Entry]:
             spec.title or task or name,
             spec.description,
             group if source.pack or len(source.tasks) > 1 else "",
-            partial(_build, source, spec, trust),
+            partial(_build, f"{source.path} {task} {name}", source, spec, trust),
         )
         for task, spec in source.tasks.items()
     ]
@@ -166,9 +167,16 @@ def _listed(name: str, listing: Listing, site: Site, trust: bool) -> list[Entry]
     if len(tasks) > 1 and words.keys() - {"noun"}:
         raise ProspexError(f"A title or description fits one task. Name one of {list(tasks)}.")
     for task, spec in tasks.items():
-        stricter = {"min_group": least, "cases": None} if spec.min_group < least else {}
-        tasks[task] = spec.model_copy(update=words | stricter)
+        tasks[task] = _at_least(least, spec).model_copy(update=words)
     return _entries_of(name, replace(source, tasks=tasks), trust)
+
+
+def _at_least(min_group: int, spec: Spec) -> Spec:
+    """The spec under a site's stricter rule, which also ends the listing of cases by name."""
+    if spec.min_group >= min_group:
+        return spec
+    columns = spec.columns | ({spec.cases: ColumnSpec(kind="identifier")} if spec.cases else {})
+    return spec.model_copy(update={"min_group": min_group, "cases": None, "columns": columns})
 
 
 def site_entries(site: Site, *, trust: bool = False) -> list[Entry]:
@@ -186,9 +194,9 @@ def site_entries(site: Site, *, trust: bool = False) -> list[Entry]:
     return entries
 
 
-def _build(source: Source, spec: Spec, trust: bool, progress: Progress) -> Explainer:
+def _build(owner: str, source: Source, spec: Spec, trust: bool, progress: Progress) -> Explainer:
     progress("Loading the data", 0.0)
-    return cached_build(spec, source.table(spec, progress), progress, trust=trust)
+    return cached_build(owner, spec, source.table(spec, progress), progress, trust=trust)
 
 
 def gather(targets: Iterable[str], *, trust: bool = False) -> list[Entry]:

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from prospex._answers.clashes import find_clashes
+from prospex._answers.counting import NOISE
 from prospex._answers.reading import Reading
-from prospex._answers.surrogate import Estimate, Surrogate
+from prospex._answers.scale import Estimate
+from prospex._answers.surrogate import Surrogate
 from prospex._lazy import lazy
 from prospex._types import OUTCOME
+from prospex.wording import answer_html, answer_text, next_to_none
 
 if TYPE_CHECKING:
     from prospex._explainer import Explainer
@@ -100,21 +103,25 @@ class Answer:
         """Reasons to be careful with this answer, in plain words."""
         explainer, selection = self.explainer, self.reading.selection
         noun, describe = explainer.about.noun, explainer.describe
-        found = list(self._outside)
+        found, none = list(self._outside), next_to_none(explainer.about.min_group)
         found += [
             f"These clash: {describe({first: selection[first]})}, and "
             f"{describe({second: selection[second]})}. Such {noun} are very rare or absent."
             for first, second in self.clashes[:3]
         ]
         found += [
-            f"The data has no {noun} with {describe({name: states})}."
+            f"The data has {none} {noun} with {describe({name: states})}."
             for name, states in selection.items()
-            if set(states) <= set(explainer.features[name].empty)
+            if set(states) <= set(explainer.features[name].rare)
         ]
         if self.rows is None and self.reading.support < explainer.about.min_group:
             found.append(f"Hardly any {noun} match, so this is an estimate from similar ones.")
         elif self.reading.support < _FEW_CASES:
             found.append(f"Few {noun} match, so this answer is rough.")
+        elif self.rows and self.reading.true_estimate:
+            known = self.reading.truth_rows or 0
+            if known < max(_FEW_CASES, self.rows / 2) and known < self.rows - 2 * NOISE:
+                found.append(f"The truth is known for only some of these {noun}, so it is rough.")
         return found + self._weaknesses()
 
     def _weaknesses(self) -> list[str]:
@@ -171,13 +178,9 @@ class Answer:
         return table if self.truth is None else table.assign(truth=self.truth)
 
     def __repr__(self) -> str:
-        from prospex.wording import answer_text
-
         return answer_text(self)
 
     def _repr_html_(self) -> str:
-        from prospex.wording import answer_html
-
         return answer_html(self)
 
 

@@ -14,6 +14,8 @@ from prospex._types import Array, Flags, Floats
 NOISE = 2  # a count moves by at most this much, each amount being as likely
 UNKNOWN = 255  # the label of a row whose truth is missing
 MATCH, NO_MATCH = -1, -2  # otherwise a row holds the one clicked feature that it fails
+CELLS_APART = 2**20  # room between the cell numbers of different tables
+NO_PRIOR = 0.2  # the worth in rows of an even prior, where the counts are to speak alone
 
 
 @kernel
@@ -158,23 +160,23 @@ def blend_amounts(
     first_cell: int,
     min_group: int,
     worth: float,
-    ranges: Array,
+    state_of_band: Array,
     offsets: Floats,
     means: Floats,
 ) -> tuple[Array, Floats]:
-    """As `blend`, for counts of bands, each in one of the `ranges`. Gives sizes and means.
+    """As `blend`, for counts of bands, each within one range. Gives sizes and means.
 
     A range's usual mean is moved by how far the group's own bands lie from it. That sum gets
     noise as large as any one row could add.
     """
     size = shares.shape[1]
     lowest, highest = np.zeros(size), np.zeros(size)
-    for band, state in enumerate(ranges):
+    for band, state in enumerate(state_of_band):
         lowest[state] = min(lowest[state], offsets[band])
         highest[state] = max(highest[state], offsets[band])
     folded, sums = np.zeros((len(shares), size), np.int64), np.zeros((len(shares), size))
     for group in range(len(shares)):
-        for band, state in enumerate(ranges):
+        for band, state in enumerate(state_of_band):
             folded[group, state] += counts[group, band]
             sums[group, state] += counts[group, band] * offsets[band]
     sizes, found = blend(shares, folded, keys, first_cell, min_group, worth), np.zeros(len(shares))
@@ -198,3 +200,21 @@ def blend_bars(
     for feature in range(len(starts) - 1):
         start, stop = starts[feature], starts[feature + 1]
         _blend_one(shares[start:stop], counts[start:stop], key[0], 1 + start, min_group, worth)
+
+
+@kernel
+def split_choice(
+    shares: Floats, counts: Array, keys: Array, size: int, min_group: int, worth: float
+) -> None:
+    """As `blend`, for the states that a feature's own click allows.
+
+    Each is a group that can be asked for alone, so it gets that group's noise and threshold.
+    Noise of its own for every set of states could be averaged away.
+    """
+    sizes = np.array([shown_size(counts[s], keys[s], min_group) for s in range(len(shares))])
+    hidden = np.where(sizes < 0, shares, 0.0)
+    rest = max(size - sizes[sizes >= 0].sum(), 0) / max(hidden.sum(), 1e-300)
+    shares[:] = worth * shares + np.where(
+        sizes < 0, np.minimum(hidden * rest, min_group - 1), sizes
+    )
+    shares /= shares.sum()

@@ -35,10 +35,10 @@ class GapSearch:
 
     def __init__(self, first: Surrogate, second: Surrogate, focus: int | None) -> None:
         self._rows, self._board = first.rows, first.rows.board
-        ours, theirs = (found.ranges.take(found.labels, mode="clip") for found in (first, second))
+        ours, theirs = (s.scale.state_of_code.take(s.codes, mode="clip") for s in (first, second))
         if focus is not None:
             ours, theirs = (ours == focus).astype(int), (theirs == focus).astype(int)
-        known = second.labels != counting.UNKNOWN
+        known = second.codes != counting.UNKNOWN
         self._labels = np.where(known, np.sign(ours - theirs) + _SAME, _UNKNOWN).astype(np.uint8)
         self._first_cell = (
             first.first_cell + second.first_cell // 64 + 2**33 + 8 * (1 + (focus or 0))
@@ -59,7 +59,9 @@ class GapSearch:
             rows.codes, self._board.starts, verdicts, rows.keys, self._labels, 4
         )
         shares = np.ones(counts.shape)
-        sizes = counting.blend(shares, counts, keys, self._first_cell, rows.min_group, 0.2)
+        sizes = counting.blend(
+            shares, counts, keys, self._first_cell, rows.min_group, counting.NO_PRIOR
+        )
         sizes[np.isin(self._board.owner, self._board.owner[list(group)])] = -1
         known = shares[:, :_UNKNOWN].sum(axis=1)
         return shares[:, :_UNKNOWN] / known[:, None], sizes * known

@@ -4,7 +4,8 @@ import numpy as np
 
 from prospex._answers import counting
 from prospex._answers.interval import interval, mean_margin
-from prospex._answers.surrogate import BAR_WORTH, Estimate, Surrogate
+from prospex._answers.scale import Estimate
+from prospex._answers.surrogate import BAR_WORTH, Surrogate
 from prospex._evidence import Selection
 from prospex._lazy import lazy
 from prospex._types import Array, Floats
@@ -25,8 +26,8 @@ class Reading:
         self._rows, self._board = model.rows, model.rows.board
         self.selection = selection
         self.allowed = self._board.allowed(selection)
-        self._verdicts = self._rows.match(selection, self.allowed)
-        self.estimate, size, self._probability = model.outcome(self.allowed, self._verdicts)
+        self.verdicts = self._rows.match(selection, self.allowed)
+        self.estimate, size, self._probability = model.outcome(self.allowed, self.verdicts)
         self.outcome = self.estimate.shares
         self.rows = size if size >= 0 else None
 
@@ -54,12 +55,18 @@ class Reading:
 
     @lazy
     def _truth_and_size(self) -> tuple[Estimate, int] | None:
-        return self._truth.outcome(self.allowed, self._verdicts)[:2] if self._truth else None
+        return self._truth.outcome(self.allowed, self.verdicts)[:2] if self._truth else None
 
     @property
     def true_estimate(self) -> Estimate | None:
         """As `estimate`, for the true outcome."""
         return self._truth_and_size[0] if self._truth_and_size else None
+
+    @property
+    def truth_rows(self) -> int | None:
+        """As `rows`, for those whose truth is known."""
+        size = self._truth_and_size[1] if self._truth_and_size else -1
+        return size if size >= 0 else None
 
     @property
     def truth(self) -> Floats | None:
@@ -72,10 +79,10 @@ class Reading:
         return counting.count_states(
             rows.codes,
             self._board.starts,
-            self._verdicts,
+            self.verdicts,
             rows.keys,
-            model.labels,
-            len(model.ranges),
+            model.codes,
+            len(model.scale),
         )
 
     @lazy
@@ -88,14 +95,18 @@ class Reading:
         shares = self._model.network_bars(self.allowed)
         if self.rows is None:
             return shares
-        counts, keys = self._tally
+        (counts, keys), min_group = self._tally, self._rows.min_group
         first = slice(0, self._board.starts[1])
         key = keys[first][self.allowed[first]].sum(keepdims=True)
-        in_group = counts.sum(axis=1) * self.allowed
-        counting.blend_bars(
-            shares, in_group, self._board.starts, key, self._rows.min_group, BAR_WORTH
-        )
-        return shares
+        in_group, bars = counts.sum(axis=1) * self.allowed, shares.copy()
+        counting.blend_bars(bars, in_group, self._board.starts, key, min_group, BAR_WORTH)
+        for name, states in self.selection.items():
+            span = self._board.slices[name]
+            if 1 < len(states) < span.stop - span.start:
+                own = shares[span], in_group[span], keys[span]
+                counting.split_choice(*own, self.rows, min_group, BAR_WORTH)
+                bars[span] = shares[span]
+        return bars
 
     @lazy
     def previews(self) -> Estimate:
@@ -116,10 +127,6 @@ class Reading:
         left = np.add.reduceat(self.bars * _entropy(previews), starts)
         return np.maximum(_entropy(mixed) - left, 0.0)
 
-    def forced(self, line: int | None) -> tuple[Estimate, int]:
-        """The outcome and size of the matching what-if rows, for one line of the stored answers."""
-        return self._model.forced_outcome(self._verdicts, line)
-
     def members(self) -> Array:
         """The numbers of the matching rows. Only public data may use them."""
-        return np.flatnonzero(self._verdicts == counting.MATCH)
+        return np.flatnonzero(self.verdicts == counting.MATCH)

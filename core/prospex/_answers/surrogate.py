@@ -1,16 +1,15 @@
-"""One thing to predict, a model's output or the truth: its network and its rows' labels."""
-
-from typing import Any, NamedTuple
+"""One thing to predict, a model's output or the truth: its network and its rows' outcomes."""
 
 import numpy as np
 
 from prospex._answers import counting
 from prospex._answers.rows import Rows, checked_codes
+from prospex._answers.scale import Estimate, Scale
 from prospex._description import Amounts
 from prospex._errors import ProspexError
 from prospex._lazy import lazy
 from prospex._network.network import Network
-from prospex._types import OUTCOME, Array, Flags, Floats
+from prospex._types import OUTCOME, TRUTH, Array, Flags, Floats
 from prospex._variables import Variable
 
 # How many rows the network's answer is worth when matching rows update it.
@@ -22,19 +21,6 @@ BAR_WORTH = 15.0
 # selection is impossible.
 _RULED_OUT = 2.0**-80
 
-_CELLS_APART = 2**20
-
-
-class Estimate(NamedTuple):
-    """An outcome's shares, and a numeric one's mean. Several groups add a first axis to both."""
-
-    shares: Floats
-    mean: Any = None
-
-    def row(self, group: int) -> "Estimate":
-        """One of several groups."""
-        return Estimate(self.shares[group], None if self.mean is None else float(self.mean[group]))
-
 
 class Surrogate:
     """Answers for one target. `number` tells the targets of one explainer apart."""
@@ -45,46 +31,37 @@ class Surrogate:
         network: Network,
         outcome: Variable,
         rows: Rows,
-        labels: Array,
-        forced: Array | None = None,
+        codes: Array,
         amounts: Amounts | None = None,
     ) -> None:
         variables = [*rows.board.features.values(), outcome]
         if any(network.states.get(v.name) != v.states for v in variables):
             raise ProspexError("The network does not have the explainer's features and states.")
         self.network, self.rows, self.size = network, rows, len(outcome.states)
-        # A row's label is its class, or the band of its number. `ranges` gives a label's state.
-        self.ranges, self._amounts = np.arange(self.size), None
-        if amounts is not None:
-            self.ranges, values = map(np.array, zip(*amounts.bands, strict=True))
-            means = np.array(amounts.means)
-            self._amounts = self.ranges, values - means[self.ranges], means
-        known = np.where(labels == counting.UNKNOWN, np.uint8(0), labels) if number == 0 else labels
-        checked_codes(known, (len(rows),), len(self.ranges), "rows' outcomes")
-        self.labels = np.require(labels, requirements=["C", "W"])
-        # The model's output for the first rows, with a line for each forced state.
-        forced = np.zeros((0, 0), np.uint8) if forced is None else forced
-        shape = (*forced.shape[:1], min([len(rows), *forced.shape[1:2]]))
-        self.forced = checked_codes(forced, shape, len(self.ranges), "what-if answers")
+        self.scale = Scale(self.size, amounts, rows.min_group)
+        may_be_unknown = (codes == counting.UNKNOWN) & (number == TRUTH)
+        known = np.where(may_be_unknown, np.uint8(0), codes)
+        checked_codes(known, (len(rows),), len(self.scale), "rows' outcomes")
+        self.codes = np.require(codes, requirements=["C", "W"])
         # Cells of different targets get different noise.
-        self.first_cell = (number + 1) * _CELLS_APART**2
+        self.first_cell = (number + 1) * counting.CELLS_APART**2
         spans = [network.slices[name] for name in rows.board.features]
         self._places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         self._outcome = network.slices[OUTCOME]
 
     def spread(self, estimate: Estimate) -> tuple[float, float, float]:
         """A numeric outcome's standard deviation in a group, and the least and most of any mean."""
-        assert self._amounts is not None
-        ranges, offsets, means = self._amounts
-        values = means[ranges] + offsets
-        variance = estimate.shares[ranges] * self._within_range @ (values - estimate.mean) ** 2
+        values = self.scale.value_of_code
+        shares = estimate.shares[self.scale.state_of_code] * self._within_range
+        variance = shares @ (values - estimate.mean) ** 2
         return float(np.sqrt(variance)), float(values.min()), float(values.max())
 
     @lazy
     def _within_range(self) -> Floats:
         """Each band's share of its range."""
-        rows = np.bincount(self.labels, minlength=len(self.ranges))[: len(self.ranges)] + 1.0
-        return rows / np.bincount(self.ranges, rows)[self.ranges]
+        states = self.scale.state_of_code
+        rows = np.bincount(self.codes, minlength=len(states))[: len(states)] + 1.0
+        return rows / np.bincount(states, rows)[states]
 
     def _likelihoods(self, allowed: Flags, copies: int) -> Floats:
         likelihoods = np.ones((copies, self.network.width))
@@ -112,25 +89,13 @@ class Surrogate:
         joint[~allowed] /= _RULED_OUT
         return np.ascontiguousarray(joint)
 
-    def blend(
-        self,
-        shares: Floats,
-        counts: Array,
-        keys: Array,
-        cell: int = 0,
-        worth: float = OUTCOME_WORTH,
-    ) -> tuple[Estimate, Array]:
+    def blend(self, shares: Floats, counts: Array, keys: Array) -> tuple[Estimate, Array]:
         """Update rows of the network's outcome, in place, by groups' counts. Gives sizes too."""
-        given = shares, counts, keys, self.first_cell + cell, self.rows.min_group, worth
-        if self._amounts is None:
-            return Estimate(shares), counting.blend(*given)
-        sizes, means = counting.blend_amounts(*given, *self._amounts)
-        return Estimate(shares, means), sizes
+        return self.scale.blend(shares, counts, keys, self.first_cell, OUTCOME_WORTH)
 
-    def count(self, verdicts: Array, labels: Array | None = None) -> tuple[Array, Array]:
-        """The matching rows' label counts and key, to be passed to `blend`."""
-        labels = self.labels if labels is None else labels
-        return counting.count_labels(verdicts, self.rows.keys, labels, len(self.ranges))
+    def count(self, verdicts: Array) -> tuple[Array, Array]:
+        """The matching rows' counts and key, to be passed to `blend`."""
+        return counting.count_labels(verdicts, self.rows.keys, self.codes, len(self.scale))
 
     def outcome(self, allowed: Flags, verdicts: Array) -> tuple[Estimate, int, float]:
         """The outcome, the group's size or -1, and the network's probability of the group."""
@@ -151,11 +116,3 @@ class Surrogate:
             verdicts = counting.match(self.rows.codes, board.starts, allowed[case], features)
             self.blend(shares[case : case + 1], *self.count(verdicts))
         return shares
-
-    def forced_outcome(self, verdicts: Array, line: int | None) -> tuple[Estimate, int]:
-        """The outcome of the matching what-if rows with one state forced, or with none."""
-        labels = self.labels[: self.forced.shape[1]] if line is None else self.forced[line]
-        cell = 0 if line is None else (line + 1) * _CELLS_APART
-        counts, key = self.count(verdicts, labels)
-        estimate, sizes = self.blend(np.ones((1, self.size)), counts, key, cell, 0.2)
-        return estimate.row(0), int(sizes[0])

@@ -1,6 +1,9 @@
 """Narrow bands within a numeric outcome's ranges, so that a group's mean is not a range's mean."""
 
+from itertools import pairwise
+
 import numpy as np
+import pandas as pd
 
 from prospex._description import Amounts
 from prospex._types import Array, Floats, Ints
@@ -10,41 +13,28 @@ _MOST_BANDS = 100
 _BANDS_IN_RANGE = 10
 
 
-def _cuts(values: Floats, most: int, min_group: int) -> list[float]:
-    """Splits sorted values again and again, each time where that explains most of their spread."""
-    totals, ranks = np.concatenate([[0.0], (values - values[0]).cumsum()]), [0, len(values)]
-    places = np.flatnonzero(np.diff(values)) + 1
-    for _ in range(most - 1):
-        after = np.searchsorted(ranks, places, "right")
-        start, stop = np.take(ranks, after - 1), np.take(ranks, after)
-        left, right = np.maximum(places - start, 1), stop - places
-        apart = (totals[stop] - totals[places]) / right - (totals[places] - totals[start]) / left
-        gains = abs(apart) * np.sqrt(left * right / (stop - start))
-        gains[np.minimum(places - start, right) < min_group] = 0
-        if not gains.any():
-            break
-        ranks = sorted([*ranks, int(places[gains.argmax()])])
-    return [float(values[rank]) for rank in ranks[1:-1]]
-
-
 class Bands:
-    """Cuts one target's numbers. Only the means are saved, each of `min_group` rows or more."""
+    """Cuts numbers that have a column for each row of the table.
+
+    Only means are saved, each of `min_group` rows or more, however many numbers a row has.
+    """
 
     def __init__(self, outcome: Variable, numbers: Floats, min_group: int) -> None:
-        values, edges = np.sort(numbers[~np.isnan(numbers)]), list(outcome.edges)
+        order = np.argsort(numbers.ravel(), kind="stable")[: np.isfinite(numbers).sum()]
+        self._values, self._owners = numbers.ravel()[order], order % numbers.shape[-1]
+        self._min_group, edges = min_group, list(outcome.edges)
         most = min(_BANDS_IN_RANGE, _MOST_BANDS // len(outcome.states))
         means, bands, self._edges = [], [], list(edges)
-        for state, inside in enumerate(np.split(values, values.searchsorted(edges))):
-            if len(inside) < min_group and edges:  # too few rows, so a value from its edges
-                means.append(edges[max(state - 1, 0)] / 2 + edges[min(state, len(edges) - 1)] / 2)
+        bounds = [0, *self._values.searchsorted(edges).tolist(), len(order)]
+        for state, (start, stop) in enumerate(pairwise(bounds)):
+            if edges and self._enough(self._owners[start:stop]) > stop - start:
+                means.append(_rough_mean(self._values[start:stop], edges, state))
                 bands.append((state, means[-1]))
                 continue
-            cuts = _cuts(inside, most, min_group)
-            self._edges += cuts
-            means.append(_rounded_mean(inside))
-            bands += [
-                (state, _rounded_mean(p)) for p in np.split(inside, inside.searchsorted(cuts))
-            ]
+            ranks = self._cuts(start, stop, most)
+            self._edges += self._values[ranks[1:-1]].tolist()
+            means.append(self._mean(start, stop))
+            bands += [(state, self._mean(*band)) for band in pairwise(ranks)]
         self._edges.sort()
         self.amounts = Amounts(means=means, bands=bands)
 
@@ -52,6 +42,44 @@ class Bands:
         """The band of each number, or -1 where it is missing."""
         return np.where(np.isnan(numbers), -1, np.searchsorted(self._edges, numbers, "right"))
 
+    def _mean(self, start: int, stop: int) -> float:
+        return float(f"{self._values[start:stop].mean():.6g}")
 
-def _rounded_mean(values: Floats) -> float:
-    return float(f"{values.mean():.6g}")
+    def _enough(self, owners: Ints) -> int:
+        """How many of the first numbers make a group; more than there are, if none do."""
+        firsts = np.flatnonzero(~pd.Index(owners).duplicated())
+        return (
+            int(firsts[self._min_group - 1] if len(firsts) >= self._min_group else len(owners)) + 1
+        )
+
+    def _best_cut(self, start: int, stop: int) -> tuple[float, int]:
+        """The rank at which a cut explains most of the spread, after how much that is."""
+        values, owners = self._values[start:stop], self._owners[start:stop]
+        left = np.flatnonzero(np.diff(values)) + 1
+        left = left[
+            (left >= self._enough(owners)) & (len(values) - left >= self._enough(owners[::-1]))
+        ]
+        if not len(left):
+            return 0.0, start
+        excess = (values - values.mean()).cumsum()[left - 1]
+        gains = abs(excess) * np.sqrt(len(values) / (left * (len(values) - left)))
+        return float(gains.max()), start + int(left[gains.argmax()])
+
+    def _cuts(self, start: int, stop: int, most: int) -> list[int]:
+        """The ranks that bound one range's bands."""
+        offers = {(start, stop): self._best_cut(start, stop)}
+        while len(offers) < most and max(offers.values())[0] > 0:
+            low, high = max(offers, key=lambda band: offers[band])
+            _, rank = offers.pop((low, high))
+            offers |= {band: self._best_cut(*band) for band in ((low, rank), (rank, high))}
+        return sorted({rank for band in offers for rank in band})
+
+
+def _rough_mean(values: Floats, edges: list[float], state: int) -> float:
+    """For too few rows to publish: their mean's distance from an edge, right to within a fifth."""
+    low, high = edges[max(state - 1, 0)], edges[min(state, len(edges) - 1)]
+    if not len(values):
+        return low / 2 + high / 2
+    distance = values.mean() - low
+    rough = np.sign(distance) * 2 ** (np.floor(2 * np.log2(abs(distance) or 1)) / 2 + 0.25)
+    return float(min(low + rough, high) if high > low else low + rough)

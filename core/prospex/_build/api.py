@@ -36,11 +36,20 @@ def explain(
         str(name): open_model(source, spec.model(name), trust=trust)
         for name, source in sources.items()
     }
+    given = {
+        f"models.{name}.{key}": getattr(own, key)
+        for name, own in spec.models.items()
+        for key in ("file", "url", "column", "train")
+    }
+    if unused := [key for key, value in (given | {"data.path": spec.data.path}).items() if value]:
+        raise ProspexError(f"{unused[0]}: explain() is handed its table and models. Use build().")
     frame = as_frame(X)
     refuse(
         missing_columns({"data.ignore": spec.data.ignore, "data.truth": [spec.data.truth]}, frame)
     )
-    if y is None and spec.data.truth is not None:
+    if spec.data.truth is not None:
+        if y is not None:
+            raise ProspexError("Give the truth as y or in data.truth, not both.")
         y = frame[spec.data.truth]
     frame = frame.drop(columns=spec.data.ignore)
     return Explainer(build_contents(frame, models, y, spec, progress or silently))
@@ -67,6 +76,4 @@ def build(
     for name, own in spec.models.items():
         progress(f"{'Training' if own.train else 'Opening'} the model {name}", 0.0)
         models[name] = open_model(data.source_of(name), spec.model(name), trust=trust)
-    return Explainer(
-        build_contents(data.features, models, data.truth, data.spec, progress, data.source_rows)
-    )
+    return Explainer(build_contents(data.features, models, data.truth, data.spec, progress))

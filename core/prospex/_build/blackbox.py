@@ -131,5 +131,13 @@ class BlackBox:
             self.rows_sent += len(batch)
             with blaming(f"The model {self.name!r}, given the columns {listing(self.inputs, 8)},"):
                 output = self._call(batch.set_axis(self._own_names, axis="columns"))
-            parts.append(self.decision.read(output, len(batch)))
+            parts.append(self.decision.read(_in_order(output, batch.index), len(batch)))
         return pd.concat(parts, ignore_index=True)
+
+
+def _in_order(output: Any, index: "pd.Index[Any]") -> Any:
+    """A model that sorts or splits its rows gives them back in another order, with their index."""
+    if not isinstance(output, pd.Series | pd.DataFrame) or output.index.equals(index):
+        return output
+    is_ours = output.index.name is None and output.index.sort_values().equals(index)
+    return output.loc[index] if is_ours else output

@@ -11,10 +11,8 @@ from prospex._build.training import train
 from prospex._errors import ProspexError, blaming, refuse
 from prospex._frames import as_frame
 from prospex._tables import read_table
-from prospex._values import numbers_of
+from prospex._values import are_amounts, numbers_of
 from prospex.spec import ModelSpec, Spec
-
-_FEW_CLASSES = 12
 
 
 def table_of(spec: Spec, table: Any) -> pd.DataFrame:
@@ -90,9 +88,6 @@ class Dataset:
         self._explained = frame[~self._training] if self._training.any() else frame
         self.features = self._explained.drop(columns=list(hidden))
         self.truth = None if spec.data.truth is None else self._explained[spec.data.truth]
-        self.source_rows = (
-            frame.attrs.get("source_rows", 0) * len(self.features) // max(len(frame), 1)
-        )
 
     def _training_rows(self) -> Any:
         data, frame = self.spec.data, self._frame
@@ -123,7 +118,7 @@ class Dataset:
             if name != spec.cases
             and not reason_to_set_aside(read_column(name, rows[name], column), column)
         ]
-        numeric = truth.dtype.kind in "iuf" and truth.nunique() > _FEW_CLASSES
+        numeric = truth.dtype.kind in "iuf" and are_amounts(numbers_of(truth))
         if spec.outcome.kind or spec.outcome_bins:
             numeric = spec.outcome.kind != "category"
         with blaming("Training the model"):

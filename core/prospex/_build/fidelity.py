@@ -7,6 +7,7 @@ import numpy as np
 from prospex._answers import counting
 from prospex._answers.rows import Rows
 from prospex._answers.surrogate import Surrogate
+from prospex._contracts import click_weights
 from prospex._description import CalibrationBand, Fidelity, Skill, WeakGroup
 from prospex._evidence import Selection
 from prospex._types import Array, Floats
@@ -33,7 +34,7 @@ def measure(
     if len(held) < max(_FEWEST_ROWS, held.min_group):
         return Fidelity()
     names, labels = list(held.board.features), every_label[: len(held)]
-    weights = 0.8 * importance / max(importance.sum(), 1e-12) + 0.2 / len(names)
+    weights = click_weights(importance)
     asked = np.arange(questions) % len(held)
     # Sorting by these keys draws features without replacement, in proportion to their weights.
     orders = np.argsort(rng.exponential(size=(questions, len(names))) / weights)
@@ -45,7 +46,7 @@ def measure(
         every_answer.append(said)
         baseline = _log_loss(base, actual)
         varies = len(np.unique(labels[asked])) > 1
-        bands = _calibration(said, actual)
+        bands = _calibration(said, actual, asked, 1)
         skills.append(
             Skill(
                 clicks=clicks,
@@ -56,11 +57,11 @@ def measure(
                 ),
             )
         )
-    bands = _calibration(np.concatenate(every_answer), np.tile(actual, (len(skills), 1)))
+    repeated = np.tile(actual, (len(skills), 1)), np.tile(asked, len(skills))
     return Fidelity(
         rows=min(len(held), questions),
         by_clicks=skills,
-        calibration=[band for band in bands if band.answers >= len(skills) * held.min_group],
+        calibration=_calibration(np.concatenate(every_answer), *repeated, held.min_group),
         weak_groups=_weak_groups(surrogate, held, labels, importance),
     )
 
@@ -74,7 +75,8 @@ def _log_loss(said: Floats, actual: Floats) -> float:
     return float(-np.log(np.maximum((said * actual).sum(axis=1), 1e-6)).mean())
 
 
-def _calibration(said: Floats, actual: Floats) -> list[CalibrationBand]:
+def _calibration(said: Floats, actual: Floats, rows: Array, fewest: int) -> list[CalibrationBand]:
+    """Each row is asked many times, so a band's size is that of its distinct `rows`."""
     bands = np.minimum(said * _BANDS, _BANDS - 1).astype(int)
     return [
         CalibrationBand(
@@ -83,6 +85,7 @@ def _calibration(said: Floats, actual: Floats) -> list[CalibrationBand]:
             answers=int(inside.sum()),
         )
         for inside in (bands == band for band in np.unique(bands))
+        if len(np.unique(rows[inside.any(axis=1)])) >= fewest
     ]
 
 
@@ -101,7 +104,9 @@ def _weak_groups(
             verdicts = held.match(clicks, held.board.allowed(clicks))
             counts, key = counting.count_labels(verdicts, held.keys, labels, surrogate.size)
             seen = np.ones((1, surrogate.size))
-            (size,) = counting.blend(seen, counts, key, surrogate.first_cell, held.min_group, 0.2)
+            (size,) = counting.blend(
+                seen, counts, key, surrogate.first_cell, held.min_group, counting.NO_PRIOR
+            )
             if size < _GROUP_ROWS:
                 continue
             said = _outcome(surrogate, clicks)

@@ -1,10 +1,12 @@
 """Runs the real model on sampled rows with each state forced in turn."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from prospex._build.pool import Target
+from prospex._build.targets import ModelTarget
+from prospex._description import Amounts
 from prospex._types import Array, Floats
 from prospex._variables import Variable
 
@@ -14,27 +16,34 @@ _FEWEST_ROWS = 50
 _MOST_CELLS = 12_000_000
 
 
+class Trials(NamedTuple):
+    """The features that were tried, and the outcomes in the lines that `Forced` reads."""
+
+    features: list[str]
+    codes: Array = np.zeros((0, 0), np.uint8)
+    amounts: Amounts | None = None
+
+
 def force_states(
-    target: Target, features: Sequence[Variable], codes: Array | None, importance: Floats
-) -> tuple[list[str], Array]:
-    """The features that were tried, and the outcomes: a line for each of their states."""
+    target: ModelTarget, features: Sequence[Variable], codes: Array | None, importance: Floats
+) -> Trials:
+    """Tries as many of the most important features as the model's budget allows."""
     table, box = target.table, target.box
-    assert box is not None
     ranked = [i for i in np.argsort(-importance, kind="stable") if features[i].name in box.inputs]
-    nothing = np.zeros((0, 0), np.uint8)
     if not ranked or codes is None:  # with no rows kept, there would be no group to ask about
-        return [], nothing
+        return Trials([])
     budget = min(box.rows_left, max(_MOST_CELLS // len(box.inputs), 30 * _FAIR_ROWS))
     sizes = [len(features[i].states) for i in ranked]
     fair = min(_FAIR_ROWS, budget // sizes[0])
     count = min(len(table), _MOST_ROWS, max(budget // sum(sizes), fair))
     if count < min(_FEWEST_ROWS, len(table)):
-        return [], nothing
+        return Trials([])
     column_of = {column.name: index for index, column in enumerate(table.columns)}
     chosen = [
         i for i, lines in zip(ranked, np.cumsum(sizes), strict=True) if lines * count <= budget
     ]
-    names, found = [], [np.zeros((0, count), np.uint8)]
+    numeric = target.numbers is not None
+    names, found = [], [(target.labels if target.numbers is None else target.numbers)[None, :count]]
     # Each call to a model has a fixed cost, so several features go in one.
     for group in np.array_split(chosen, -(-len(chosen) // 4)):
         lines = [(i, state) for i in group for state in range(len(features[i].states))]
@@ -45,10 +54,16 @@ def force_states(
                 drawn = table.rng.choice(holders, count)
                 donors = np.where(codes[:count, i] == state, np.arange(count), drawn)
                 recipe[line * count : (line + 1) * count, column_of[features[i].name]] = donors
-        outcomes = target.as_kept(*target.ask(recipe)).reshape(len(lines), count)
+        states, numbers = target.ask(recipe)
+        outcomes = (states if numbers is None else numbers).reshape(len(lines), count)
         for i in group:
             own = outcomes[[feature == i for feature, _ in lines]]
-            if (own >= 0).all():  # else the model named a class that the outcome has no state for
+            # A model may name a class that the outcome has no state for.
+            if np.isfinite(own).all() if numeric else (own >= 0).all():
                 names.append(features[i].name)
-                found.append(own.astype(np.uint8))
-    return names, np.concatenate(found)
+                found.append(own)
+    if not names:
+        return Trials([])
+    every: Array = np.concatenate(found)
+    kept, amounts = target.as_kept(every, every if numeric else None)
+    return Trials(names, kept.astype(np.uint8), amounts)

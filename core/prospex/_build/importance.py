@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prospex._build.pool import Target
 from prospex._build.stand_in import StandIn
+from prospex._build.targets import ModelTarget
 from prospex._types import Floats, Ints
 
 _MOST_ROWS = 1_000
@@ -12,13 +12,12 @@ _MOST_CELLS = 8_000_000
 _BATCH = 30_000
 
 
-def importance(target: Target, values: Floats, shares: Floats) -> Floats:
+def importance(target: ModelTarget, values: Floats, shares: Floats) -> Floats:
     """The share of rows whose outcome changes when a column is shuffled.
 
     A stand-in answers where the model cannot be called, or not often enough.
     """
     table, box = target.table, target.box
-    assert box is not None
     used = [i for i, c in enumerate(table.columns) if c.name in box.inputs or not box.inputs]
     result = np.zeros(len(table.columns))
     if not used:
@@ -55,6 +54,6 @@ def importance(target: Target, values: Floats, shares: Floats) -> Floats:
     return result.clip(0, 1)
 
 
-def _stand_in(target: Target, values: Floats, shares: Floats) -> StandIn:
+def _stand_in(target: ModelTarget, values: Floats, shares: Floats) -> StandIn:
     categories = [column.kind == "category" for column in target.table.columns]
     return StandIn(values, categories, shares.argmax(axis=1), None, shares.shape[1])

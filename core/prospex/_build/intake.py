@@ -11,13 +11,14 @@ from prospex._build import columns as column_rules
 from prospex._build.blackbox import BlackBox, choose_inputs, paired
 from prospex._build.columns import Column
 from prospex._build.decision import Decision
-from prospex._build.outcome import outcome_variable
-from prospex._build.pool import Target
+from prospex._build.outcome import MAX_CLASSES, outcome_variable
 from prospex._build.table import Table
+from prospex._build.targets import ModelTarget, Target
 from prospex._contracts import Model
 from prospex._errors import ProspexError, listing, refuse, unknown
 from prospex._frames import MAX_ROWS
 from prospex._types import OUTCOME
+from prospex._values import levels_of
 from prospex._variables import Variable
 from prospex.spec import Spec
 
@@ -31,7 +32,7 @@ class Intake:
 
     table: Table
     outcome: Variable
-    models: dict[str, Target]
+    models: dict[str, ModelTarget]
     truth: Target | None
     set_aside: dict[str, str]
     notes: list[str]
@@ -86,6 +87,18 @@ def _copies(frame: pd.DataFrame, values: Any) -> list[str]:
     return [name] if is_copy else []
 
 
+def _truth_columns(frame: pd.DataFrame, truth: "pd.Series[Any]") -> list[str]:
+    """Columns with the truth's values, or with its name and its classes under other labels."""
+
+    def same(column: "pd.Series[Any]", rows: int) -> bool:
+        (codes, levels), (true_codes, classes) = (levels_of(c.iloc[:rows]) for c in (column, truth))
+        relabelled = column.name == truth.name and len(classes) <= MAX_CLASSES
+        return np.array_equal(codes, true_codes) and (relabelled or levels == classes)
+
+    found = [str(name) for name, own in frame.items() if same(own, 60) and same(own, len(frame))]
+    return found if found and truth.nunique() > 1 else []
+
+
 def _screen(frame: pd.DataFrame, spec: Spec, set_aside: dict[str, str]) -> list[Column]:
     usable = []
     for name in (name for name in frame.columns if name not in set_aside):
@@ -114,7 +127,10 @@ def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec
         for name, model in models.items()
         if model.predict is None
     }
-    truth_columns = [] if y is None else _copies(frame, y)
+    # A model may well be known to take a column that happens to equal the truth.
+    taken = {c for name, m in models.items() for c in spec.model(name).inputs or m.inputs or []}
+    alike = [] if truth is None else _truth_columns(frame, truth)
+    truth_columns = [*_copies(frame, y), *(name for name in alike if name not in taken)]
     set_aside = dict.fromkeys(truth_columns, "it is the truth")
     for values in recorded.values():
         set_aside |= dict.fromkeys(_copies(frame, values), "it is the prediction")
@@ -154,10 +170,10 @@ def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec
     truth = None if truth is None else truth.take(rows)
     outcome = outcome_variable(boxes, predictions, truth, spec, notes)
     targets = {
-        box.name: Target(table, outcome, found, box, spec.min_group)
+        box.name: ModelTarget(table, outcome, found, spec.min_group, box)
         for box, found in zip(boxes, predictions, strict=True)
     }
-    actual = None if truth is None else Target(table, outcome, truth, None, spec.min_group)
+    actual = None if truth is None else Target(table, outcome, truth, spec.min_group)
     if actual and (known := int((actual.labels >= 0).sum())) < max(MIN_ROWS, spec.min_group):
         raise ProspexError(f"The truth has a value for only {known} rows. Leave it out.")
     for name, target in targets.items():

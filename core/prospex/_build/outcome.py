@@ -13,13 +13,13 @@ from prospex._build.columns import Column, natural_order
 from prospex._build.states import describe_numbers, named, plain_label, tidy_edges
 from prospex._errors import ProspexError, listing
 from prospex._types import AVERAGE, OUTCOME, Floats, Ints
-from prospex._values import is_missing, level_of, levels_of, numbers_of
+from prospex._values import are_amounts, is_missing, level_of, levels_of, numbers_of
 from prospex._variables import Variable
 from prospex.spec import Spec
 
 MAX_CLASSES = 50
 _RANGES = 5
-_FEW_VALUES = 12
+_RARE = "other (rare values)"  # true classes that too few rows have for them to be saved
 
 
 def outcome_variable(
@@ -44,7 +44,7 @@ def outcome_variable(
         edges, labels = _ranges(numbers, spec)
         states = named("outcome", labels, {}, spec.outcome.names)
         return Variable(kind="number", states=tuple(states), edges=tuple(edges), **shown)
-    classes = _classes(boxes, predictions, truth, notes)
+    classes = _classes(boxes, predictions, truth, spec.min_group, notes)
     if len(classes) > MAX_CLASSES:
         raise ProspexError(
             f"The model has {len(classes):,} classes; {MAX_CLASSES} is the limit. Group them, or "
@@ -57,7 +57,8 @@ def outcome_variable(
         levels |= {str(int(level == "yes")): state for level, state in levels.items()}
     elif set(levels) <= {"0", "1"}:
         levels |= {"yes" if level == "1" else "no": state for level, state in levels.items()}
-    return Variable(kind="category", states=tuple(states), levels=levels, **shown)
+    other = levels.get(_RARE)
+    return Variable(kind="category", states=tuple(states), levels=levels, other=other, **shown)
 
 
 def _is_numeric(
@@ -77,8 +78,7 @@ def _is_numeric(
     if any(found.dtype.kind not in "iuf" for found in predictions):
         return False
     seen = [*predictions, *([truth] if truth is not None and truth.dtype.kind in "iuf" else [])]
-    values = np.unique(np.concatenate([numbers_of(found.dropna()) for found in seen]))
-    return len(values) > _FEW_VALUES or bool((values != np.floor(values)).any())
+    return are_amounts(np.concatenate([numbers_of(found) for found in seen]))
 
 
 def _numbers(values: "pd.Series[Any]", what: str) -> Floats:
@@ -114,6 +114,7 @@ def _classes(
     boxes: Sequence[BlackBox],
     predictions: Sequence["pd.Series[Any]"],
     truth: "pd.Series[Any] | None",
+    min_group: int,
     notes: list[str],
 ) -> dict[str, Any]:
     """Each class as text, with the value that the model gives for it."""
@@ -146,6 +147,9 @@ def _classes(
             f"classes are {listing(map(str, classes.values()))}. Recode the truth to match, or "
             "list every class, in the model's order, in that model's `classes`."
         )
+    rare = {level for level, value in foreign.items() if (truth == value).sum() < min_group}
+    foreign = {level: value for level, value in foreign.items() if level not in rare}
+    foreign |= {_RARE: _RARE} if rare else {}
     if foreign:
         notes.append(
             f"The truth has {listing(map(str, foreign.values()))}, which is never predicted."
@@ -153,7 +157,7 @@ def _classes(
     everything = classes | foreign
     if declared:
         return everything
-    order = sorted(everything, key=natural_order)
+    order = sorted(everything, key=lambda level: (level == _RARE, natural_order(level)))
     if isinstance(truth.dtype, pd.CategoricalDtype):
         order = [*(level_of(value) for value in truth.cat.categories), *order]
     return {level: everything[level] for level in order if level in everything}
@@ -165,7 +169,8 @@ def outcome_states(outcome: Variable, values: "pd.Series[Any]") -> Ints:
         numbers = numbers_of(values)
         return np.where(np.isnan(numbers), -1, outcome.bin(numbers))
     codes, levels = levels_of(values)
-    return np.array([*(outcome.levels.get(level, -1) for level in levels), -1])[codes]
+    other = -1 if outcome.other is None else outcome.other
+    return np.array([*(outcome.levels.get(level, other) for level in levels), -1])[codes]
 
 
 def focus_state(outcome: Variable, labels: Ints, chosen: str | None) -> int:

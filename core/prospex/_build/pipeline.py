@@ -12,13 +12,14 @@ from prospex._answers.rows import Board, Rows
 from prospex._answers.surrogate import Surrogate
 from prospex._build import choosing, fidelity, learning
 from prospex._build.cutting import cut_columns
-from prospex._build.forcing import force_states
+from prospex._build.forcing import Trials, force_states
 from prospex._build.importance import importance
 from prospex._build.intake import Intake, no_features, take_in
 from prospex._build.outcome import focus_state
-from prospex._build.pool import Pool, Target
+from prospex._build.pool import Pool
 from prospex._build.scores import scores
-from prospex._build.states import plain_label, states_of
+from prospex._build.states import plain_label, states_of, with_rare_marked
+from prospex._build.targets import Target
 from prospex._build.threads import second_core
 from prospex._contents import Contents
 from prospex._contracts import Discretizer, Learner, LearningJob, Model, Sample
@@ -27,7 +28,7 @@ from prospex._errors import ProspexError, refuse, unknown
 from prospex._evidence import select
 from prospex._network.network import Network
 from prospex._registry import registry
-from prospex._types import OUTCOME, Array, Floats, Progress
+from prospex._types import OUTCOME, TRUTH, Array, Floats, Progress
 from prospex._variables import Variable
 from prospex.spec import Spec
 
@@ -40,7 +41,6 @@ def build_contents(
     y: Any,
     spec: Spec,
     progress: Progress,
-    source_rows: int = 0,
 ) -> Contents:
     """From models and their validation rows to all that an explainer holds."""
     learner = registry().get(Learner, spec.learner)
@@ -50,7 +50,7 @@ def build_contents(
     intake = take_in(frame, models, y, spec)
     build = _Build(intake, spec, learner, progress)
     build.lay_out_board(discretizer)
-    return build.contents(max(source_rows, len(frame)))
+    return build.contents(round(len(frame) / frame.attrs.get("sampled_share", 1)))
 
 
 class _Build:
@@ -90,10 +90,13 @@ class _Build:
         names, indexes = [variable.name for variable in usable.values()], np.array(list(usable))
         overall = self.importance[:, indexes].mean(axis=0)
         indexes = indexes[choosing.most_important(names, overall, spec, set_aside)]
-        self.features = [usable[index] for index in indexes]
         self.importance = self.importance[:, indexes]
         codes = [
             states_of(usable[i], columns[i], columns[i].values).astype(np.uint8) for i in indexes
+        ]
+        self.features = [
+            with_rare_marked(usable[i], found, spec.min_group)
+            for found, i in zip(codes, indexes, strict=True)
         ]
         self.rows = Rows(Board(self.features), np.column_stack(codes), spec.min_group)
         self.pool_codes = np.column_stack(
@@ -155,10 +158,9 @@ class _Build:
             network = learning.learn(self.learner, job)
         return network, measured
 
-    def _card(self, place: int, measured: Fidelity, forced: list[str]) -> ModelCard:
+    def _card(self, place: int, measured: Fidelity, trials: Trials) -> ModelCard:
         target, truth = self.targets[place], self.intake.truth
         box = target.box
-        assert box is not None
         return ModelCard(
             label=self.spec.model(box.name).label or plain_label(box.name),
             importance=self.importance[place].round(4).tolist(),
@@ -167,7 +169,8 @@ class _Build:
             scores=scores(target, truth, self.rows) if truth else [],
             rows_sent=box.rows_sent,
             callable=box.model.predict is not None,
-            forced=forced,
+            forced=trials.features,
+            forced_amounts=trials.amounts,
             unused=[f.name for f in self.features if box.inputs and f.name not in box.inputs],
         )
 
@@ -185,7 +188,7 @@ class _Build:
         refit = len(self.pool) > self.pool.trial
         self.progress("Learning the network", 0.25)
         shares = [t.shares(self.values) for t in self.targets] if refit else self.trial_shares
-        networks, cards, forced, tried = {}, {}, {}, []
+        networks, cards, forced, trials = {}, {}, {}, []
         with second_core() as worker:
             rngs = self.table.rng.spawn(count)
             tested = [
@@ -194,10 +197,7 @@ class _Build:
             for place, target in enumerate(self.targets):
                 self.progress("Changing one value at a time", 0.3 + 0.3 * place / count)
                 codes = self.rows.codes if self.spec.keep_rows else None
-                names, forced[place + 1] = force_states(
-                    target, self.features, codes, self.importance[place]
-                )
-                tried.append(names)
+                trials.append(force_states(target, self.features, codes, self.importance[place]))
             if truth:
                 self.progress("Learning the true outcome", 0.6)
                 of_truth = worker.submit(
@@ -206,15 +206,18 @@ class _Build:
             for place, name in enumerate(self.intake.models):
                 self.progress("Testing the network on held-out rows", 0.75 + 0.2 * place / count)
                 networks[place + 1], measured = tested[place].result()
-                cards[name] = self._card(place, measured, tried[place])
+                cards[name] = self._card(place, measured, trials[place])
+                forced[place + 1] = trials[place].codes
             if truth:
-                networks[0] = of_truth.result()
+                networks[TRUTH] = of_truth.result()
         return networks, cards, forced
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake
         networks, cards, forced = self._learn()
-        targets = dict(enumerate(self.targets, 1)) | ({0: intake.truth} if intake.truth else {})
+        targets: dict[int, Target] = dict(enumerate(self.targets, 1))
+        if intake.truth:
+            targets[TRUTH] = intake.truth
         if source_rows > len(self.table):
             intake.notes.append(
                 f"Counts come from a random sample of {len(self.table):,} of {source_rows:,} rows."
@@ -236,7 +239,9 @@ class _Build:
             case_names=None if cases is None else [str(name) for name in cases],
         )
         kept = slice(None if spec.keep_rows else 0)
-        outcomes = {n: t.as_kept(t.labels, t.numbers)[kept] for n, t in targets.items()}
-        labels = {n: np.where(o < 0, UNKNOWN, o).astype(np.uint8) for n, o in outcomes.items()}
+        outcomes = {
+            n: np.where(t.kept < 0, UNKNOWN, t.kept).astype(np.uint8)[kept]
+            for n, t in targets.items()
+        }
         self.progress("Done", 1.0)
-        return Contents(about, self.rows.codes[kept], networks, labels, forced)
+        return Contents(about, self.rows.codes[kept], networks, outcomes, forced)

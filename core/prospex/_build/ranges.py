@@ -9,9 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from prospex._types import Floats
+from prospex._values import EPOCH
 
 ABOVE_ZERO = sys.float_info.min  # the edge that gives zero a state of its own
-_EPOCH = date(1970, 1, 1)
+_EPOCH = EPOCH.date()
 _STEPS = (Decimal(10), Decimal(5), Decimal(2))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from prospex._answers import counting
 from prospex._answers.rows import Rows
-from prospex._build.pool import Target
+from prospex._build.targets import Target
 from prospex._description import Score
 from prospex._types import Flags
 

@@ -194,8 +194,14 @@ def _finish(column: Column, spec: ColumnSpec, labels: list[str], **parts: Any) -
     )
     counts = np.bincount(states_of(variable, column, column.values), minlength=len(labels))
     fallback = int(counts.argmax()) if other is None else other
-    empty = tuple(np.flatnonzero(counts == 0).tolist())
-    return variable.model_copy(update={"fallback": fallback, "empty": empty})
+    return variable.model_copy(update={"fallback": fallback})
+
+
+def with_rare_marked(variable: Variable, codes: Ints, min_group: int) -> Variable:
+    """Marks states with no rows and those with a few alike, or the mark would give those away."""
+    thin = np.bincount(codes, minlength=len(variable.states)) < min_group
+    rare = set(np.flatnonzero(thin).tolist()) - {variable.other, variable.missing}
+    return variable.model_copy(update={"rare": tuple(sorted(rare))})
 
 
 def plain_label(name: str) -> str:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from prospex._build.columns import Column, read_column
 from prospex._types import Array, Floats
+from prospex._values import are_amounts
 from prospex.spec import ColumnSpec
 
 _MOST_ROWS = 10_000
-_FEW_CLASSES = 12
 _NEARLY_ALL = 0.95
 _PURE = 0.98
 _PURE_ROWS = 30
@@ -24,7 +24,7 @@ class Giveaways:
         known = np.flatnonzero(~np.isnan(column.values))
         self._rows = np.random.default_rng(0).permutation(known)[:_MOST_ROWS]
         values = pd.Series(column.values[self._rows])
-        self._classes = column.kind == "category" or values.nunique() <= _FEW_CLASSES
+        self._classes = column.kind == "category" or not are_amounts(column.values)
         common = values.value_counts().index[:50].to_numpy()
         answers = (
             values.to_numpy()[:, None] == common if self._classes else values.rank().to_frame()

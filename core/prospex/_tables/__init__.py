@@ -20,7 +20,7 @@ _READERS = {
 def read_table(path: str | PathLike[str], spec: Spec | None = None) -> pd.DataFrame:
     """A CSV, TSV, Excel or Parquet file, or a folder of Parquet files.
 
-    A very long table is sampled, and `attrs["source_rows"]` then holds its full length.
+    A very long table is sampled, and `attrs["sampled_share"]` tells a build so.
     """
     path = Path(path)
     if not path.exists():

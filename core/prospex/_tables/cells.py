@@ -12,7 +12,7 @@ from prospex.spec import Spec
 Texts: TypeAlias = "pd.Series[str]"
 
 # Among numbers, dates or flags these mean "no value". Among words they are words: NA is Namibia.
-_NO_VALUE = r"(?i)(n/?a|n\.a\.|nan|nat|null|none|<na>|\\n|#n/a|#div/0!|#value!|[-–—.?])?"
+_NO_VALUE = r"(?i)(n/?a|n\.a\.|nan|nat|null|(?-i:None)|<na>|\\n|#n/a|#div/0!|#value!|[-–—.?])?"
 _CURRENCY = "[$€£¥₹]"
 _GAP = "[ '’\u00a0\u202f]"
 _NUMBER = {

@@ -42,5 +42,5 @@ def read_parquet(path: Path, spec: Spec) -> pd.DataFrame:
         frame[keys] = typed_columns(frame[keys].fillna("").set_axis(places + 1), spec).set_axis(
             frame.index
         )
-    frame.attrs["source_rows"] = total
+    frame.attrs["sampled_share"] = len(frame) / total if total else 1
     return frame

@@ -43,7 +43,9 @@ def _header_row(rows: Sequence[Sequence[str]]) -> int:
     return next(
         index
         for index, row in enumerate(rows)
-        if _filled(row) >= max(2, 0.75 * full, full - 1 - full // 10)
+        # A saved index has a blank heading.
+        if _filled(row) + (_filled(row[1:]) == width - 1 > 1)
+        >= max(2, 0.75 * full, full - 1 - full // 10)
         and not row[0].startswith("# ")
     )
 
@@ -121,18 +123,21 @@ def _frame(rows: Any, header: int, spec: Spec, delimiter: str) -> pd.DataFrame:
     keys = [name or f"Unnamed: {index}" for index, name in enumerate(names)]
     schema = pa.schema([*((key, pa.string()) for key in keys), ("\0row", pa.int64())])
     body = _body(rows, names, header + 2)
+    last: list[Any] = []
 
     def batches() -> Any:
         while chunk := list(islice(body, 20_000)):
+            last[:] = chunk[-1]
             yield pa.record_batch(list(zip(*chunk, strict=True)), schema=schema)
 
     table, _, total = sample_batches(batches(), schema, spec.seed)
     if not total:
         raise ProspexError("it has a header but no rows.")
     frame = table.to_pandas().set_index("\0row")
+    _refuse_footer(last[-1], last[:-1], frame)
     unused = [k for k, name in zip(keys, names, strict=True) if not name and not _filled(frame[k])]
     typed = typed_columns(frame.drop(columns=unused), spec, delimiter).reset_index(drop=True)
-    typed.attrs["source_rows"] = total
+    typed.attrs["sampled_share"] = len(typed) / total
     return typed
 
 
@@ -140,7 +145,7 @@ def _body(rows: Any, names: list[str], first: int) -> Any:
     """Each row's cells and then its number. Empty rows are skipped, and odd ones refused."""
     width = len(names)
     needed = max(index for index, name in enumerate(names) if name) + 1
-    number, last, last_number = first - 1, None, 0
+    number = first - 1
     try:
         for number, row in enumerate(rows, first):
             if not "".join(row).strip("\x1a \t\xa0-"):
@@ -154,13 +159,15 @@ def _body(rows: Any, names: list[str], first: int) -> Any:
                 row = [*row, *[""] * width][:width]  # noqa: PLW2901
             if row[needed - 1].strip() == names[needed - 1] and row[0].strip() == names[0]:
                 continue  # the header again, where files were joined
-            last, last_number = row, number
             yield (*row, number)
     except csv.Error as error:
         raise ProspexError(f"row {number + 1} has a stray or unclosed quote ({error}).") from None
-    if last:
-        label = next(cell for cell in last if cell.strip()).strip()
-        if _TOTAL.fullmatch(label) or (_filled(last) == 1 and width > 2):
-            raise ProspexError(
-                f"row {last_number} ({label!r}) looks like a total or a note. Remove it."
-            )
+
+
+def _refuse_footer(number: int, row: list[str], frame: pd.DataFrame) -> None:
+    """The last row's first word may be "average" as others' are "good" or "poor"."""
+    place, label = next((place, cell.strip()) for place, cell in enumerate(row) if cell.strip())
+    if _TOTAL.fullmatch(label) or (_filled(row) == 1 and len(row) > 2):
+        alike = (frame.iloc[:, place].str.strip() == label).sum()
+        if alike < 2 or "total" in label.lower():
+            raise ProspexError(f"row {number} ({label!r}) looks like a total or a note. Remove it.")

@@ -2,14 +2,10 @@
 
 import json
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 import prospex
 from prospex import Answer, Not, ProspexError
 from prospex.apps.commands._terminal import refuse_to_overwrite
-
-if TYPE_CHECKING:
-    pass
 
 
 def _answer(options: Namespace) -> Answer:

@@ -4,12 +4,9 @@ import json
 import secrets
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prospex import ProspexError
-
-if TYPE_CHECKING:
-    pass
 
 _SHORTEST_PASSWORD = 10
 

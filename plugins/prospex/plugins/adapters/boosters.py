@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 from prospex import ProspexError
 from prospex.plugin import Adapter, Model, hookimpl
 from prospex.plugins.adapters._extras import is_file, library
+from prospex.plugins.adapters._padding import as_trained
 from prospex.spec import ModelSpec
 
 
@@ -93,12 +95,14 @@ def _adapt_lightgbm(source: Any, spec: ModelSpec) -> Model:
     goal, inputs = about.get("objective", ""), _named(about["feature_names"])
     coded = booster.params.get("categorical_column") or booster.params.get("categorical_feature")
 
-    def predict(rows: pd.DataFrame) -> Any:
+    def looked_up(rows: pd.DataFrame) -> Any:
         # It knows its categories' values, but only looks them up in columns of that dtype.
         words = {n for n in rows if rows[n].dtype.kind not in "iufb"}
         if len(words) < len(booster.pandas_categorical or []):
             words |= {rows.columns[place] for place in coded or []}
         return booster.predict(rows.astype(dict.fromkeys(words, "category")))
+
+    predict = as_trained(looked_up, chain.from_iterable(booster.pandas_categorical or []))
 
     def chances(rows: pd.DataFrame) -> Any:
         found = predict(rows)  # one class against the rest need not sum to 1

@@ -1,7 +1,7 @@
 """Models that are Python objects: estimators, functions and recorded predictions."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from prospex import ProspexError
 from prospex.plugin import Adapter, Model, hookimpl
+from prospex.plugins.adapters._padding import Predict, as_trained
 from prospex.spec import ModelSpec
 
 
@@ -30,7 +31,11 @@ def adapt_estimator(estimator: Any, spec: ModelSpec) -> Model:
     classes, inputs = (getattr(estimator, name, None) for name in ("classes_", "feature_names_in_"))
     if classes is not None and np.ndim(classes[0]):
         raise ProspexError("The model has several outputs. Explain one output at a time.")
-    wrap = _flexible if inputs is None else lambda call: call
+    categories = list(_categories(estimator))
+
+    def wrap(call: Predict) -> Predict:
+        return as_trained(_flexible(call) if inputs is None else call, categories)
+
     return Model(
         predict=wrap(estimator.predict),
         probabilities=wrap(estimator.predict_proba)
@@ -42,7 +47,18 @@ def adapt_estimator(estimator: Any, spec: ModelSpec) -> Model:
     )
 
 
-def _flexible(predict: Callable[[Any], Any]) -> Callable[[pd.DataFrame], Any]:
+def _categories(part: Any, depth: int = 20) -> Iterator[Any]:
+    """The values that the encoders within an estimator were fitted on."""
+    if hasattr(part, "__sklearn_tags__"):
+        own = getattr(part, "__dict__", {})
+        yield from (value for values in own.get("categories_", []) for value in values)
+        part = list(own.values())
+    if isinstance(part, list | tuple) and depth:
+        for inner in part:
+            yield from _categories(inner, depth - 1)
+
+
+def _flexible(predict: Callable[[Any], Any]) -> Predict:
     """Sends a DataFrame, or an array if the first call shows that it takes no DataFrame."""
     forms: list[Callable[[pd.DataFrame], Any]] = [_as_given, pd.DataFrame.to_numpy]
 
@@ -52,7 +68,7 @@ def _flexible(predict: Callable[[Any], Any]) -> Callable[[pd.DataFrame], Any]:
             try:
                 result = predict(forms[0](rows))
             except Exception as first:
-                if len(forms) == 1:
+                if len(forms) == 1 or isinstance(first, OSError):  # no fault of the form
                     raise
                 try:
                     result = predict(forms[1](rows))

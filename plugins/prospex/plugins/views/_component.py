@@ -58,7 +58,8 @@ class Drawing(JSComponent):
             try:
                 reply = self._actions[name](*arguments)
             except ProspexError as error:
-                reply = {"error": str(error)}
+                self._visit.tell(str(error))
+                return
         if reply is not None:
             self._send_msg(json.dumps(reply))
 

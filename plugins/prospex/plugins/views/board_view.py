@@ -8,7 +8,7 @@ from prospex import ProspexError, Variable, Visit
 from prospex.plugin import Floats
 from prospex.plugins.views._component import Board
 from prospex.plugins.views._themes import by_importance, theme_colours, theme_title
-from prospex.wording import Gauge, percent
+from prospex.wording import Gauge, next_to_none, percent
 
 _BEST_QUESTIONS = 3
 _WORTH_ASKING_BITS = 0.01
@@ -40,7 +40,7 @@ def _cards(visit: Visit) -> dict[str, Any]:
             "start": span.start,
             "states": feature.states,
             "ranges": feature.ranges,
-            "empty": feature.empty,
+            "rare": feature.rare,
             "overall": overall[span].round(4).tolist(),
             "overallText": [percent(share) for share in overall[span]],
         }
@@ -48,6 +48,7 @@ def _cards(visit: Visit) -> dict[str, Any]:
     features = [explainer.features[name] for name in ranked]
     return {
         "noun": explainer.about.noun,
+        "rareText": f" ({next_to_none(explainer.about.min_group)} cases)",
         "themes": [
             {
                 "title": theme_title(explainer, theme),

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from prospex import Estimate, Visit
+from prospex import AVERAGE, Estimate, Visit
 from prospex.plugins.views._component import Article
-from prospex.wording import amount, matching, percent
+from prospex.wording import Gauge, matching, percent
 
 Section = dict[str, Any]
 
@@ -23,7 +23,8 @@ def _table(visit: Visit, columns: list[tuple[str, Estimate | None]]) -> list[lis
         for state, label in enumerate(outcome.states)
     ]
     if outcome.kind == "number":
-        rows.append(["Average", *(amount(estimate.mean) for _, estimate in known)])
+        gauge = Gauge(visit.explainer, AVERAGE)
+        rows.append(["Average", *(gauge.text(estimate.mean) for _, estimate in known)])
     return [[outcome.label, *(title for title, _ in known)], *rows]
 
 

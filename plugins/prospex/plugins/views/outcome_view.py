@@ -14,7 +14,6 @@ def render(visit: Visit) -> Outcome:
     about = visit.explainer.about
     fixed = {
         "label": about.outcome.label,
-        "unit": about.outcome.unit,
         "states": about.outcome.states,
         "average": AVERAGE if about.outcome.kind == "number" else None,
         "noun": about.noun,

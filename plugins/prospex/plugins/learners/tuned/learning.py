@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from prospex import OUTCOME, Network
-from prospex.plugin import Array, Ints, LearningJob, fit_table
+from prospex.plugin import Array, Ints, LearningJob, click_weights, fit_table
 from prospex.plugins.learners.tuned.mixture import Mixture, score_bands
 from prospex.plugins.learners.tuned.required import with_required_arcs
 from prospex.plugins.learners.tuned.structure import Structure, choose_structure, flags_of
@@ -40,8 +40,7 @@ def learn(job: LearningJob) -> Network:
         if not structure.linked:
             return _network(job, structure, None)
         mixture, steps, rate = _first_mixture(job, structure, sizes, rng), cold_steps, _COLD_RATE
-    importance = job.importance[structure.linked]
-    weights = 0.8 * importance / max(importance.sum(), 1e-9) + 0.2 / len(importance)
+    weights = click_weights(job.importance[structure.linked])
     codes = job.smoothed.codes[:, structure.linked]
     mixture.tune(codes, job.smoothed.outcome, weights, steps, rate, rng)
     found = _network(job, structure, mixture)

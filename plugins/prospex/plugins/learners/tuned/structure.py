@@ -19,7 +19,6 @@ class Structure:
 
     linked: list[int]
     """The hub's children."""
-    loose: list[int]
     parent: dict[int, int]
 
 
@@ -70,7 +69,7 @@ def choose_structure(job: LearningJob, sizes: Ints) -> Structure:
         if OUTCOME not in (parent, child):
             weights[names.index(parent), names.index(child)] = 0
     order, parents = _grow(weights, job, linked, tie)
-    return Structure([i for i in order if linked[i]], [i for i in order if not linked[i]], parents)
+    return Structure([i for i in order if linked[i]], parents)
 
 
 def _grow(

@@ -8,13 +8,12 @@ function drawMove(node, move) {
 
 function makeValue(model, card, label, state) {
   const value = {text: el("span.share"), move: el("span.move"), bar: el("span.bar")};
-  const empty = card.empty.includes(state);
   value.button = el("button.value", {
       "aria-pressed": "false",
       title: `${card.overallText[state]} of everyone`,
       onclick: () => model.send_msg(["toggle", card.name, state]),
     },
-    el("span.label", label, card.ranges[state] && el("span.soft", ` ${card.ranges[state]}`), empty && el("span.soft", " (no cases)")), " ", value.text, " ", value.move,
+    el("span.label", label, card.ranges[state] && el("span.soft", ` ${card.ranges[state]}`), card.rare.includes(state) && el("span.soft", card.rareText)), " ", value.text, " ", value.move,
     el("span.track", value.bar, el("span.tick", {style: {left: share(card.overall[state])}})));
   value.node = el("li", value.button, el("button.not", {
     "aria-label": `Not ${label}`,
@@ -73,7 +72,7 @@ export function render({model}) {
   const fixed = JSON.parse(model.fixed);
   let count = 0;
   const themes = fixed.themes.map((theme) => {
-    const cards = theme.cards.map((card) => makeCard(model, card, count++));
+    const cards = theme.cards.map((card) => makeCard(model, {...card, rareText: fixed.rareText}, count++));
     const node = el("section.theme", {style: {"--theme": theme.colour}},
       el("h2", theme.title), el("div.cards", cards.map((card) => card.node)));
     return {cards, node, words: theme.title.toLowerCase()};
@@ -101,7 +100,6 @@ export function render({model}) {
 
   model.on("msg:custom", (reply) => {
     const {feature, error} = JSON.parse(reply), card = cards.find((card) => card.name === feature);
-    if (!card) return;
     card.error.hidden = !error;
     setText(card.error, error);
     if (!error) card.input.value = "";

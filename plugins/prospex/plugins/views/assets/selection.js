@@ -7,7 +7,6 @@ export function render({model}) {
 
   model.on("msg:custom", (reply) => {
     const {name, content} = JSON.parse(reply);
-    if (!name) return;
     const link = el("a", {download: name, href: URL.createObjectURL(new Blob([content]))});
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);

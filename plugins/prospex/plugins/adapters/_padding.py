@@ -1,0 +1,22 @@
+"""Tables are read without stray spaces, but a model may have been trained with them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+
+Predict = Callable[[pd.DataFrame], Any]
+
+
+def as_trained(predict: Predict, categories: Iterable[Any]) -> Predict:
+    """Sends " own" for "own" where the model knows only that, or it would ignore the value."""
+    known = {value for value in categories if isinstance(value, str)}
+    padded = {value.strip(): value for value in sorted(known) if value.strip() not in known}
+    if not padded:
+        return predict
+
+    def call(rows: pd.DataFrame) -> Any:
+        words = rows.select_dtypes(["object", "string"]).columns
+        return predict(rows.replace(dict.fromkeys(words, padded)))
+
+    return call

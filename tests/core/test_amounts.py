@@ -1,0 +1,58 @@
+"""Means of a numeric outcome, against the numbers themselves."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import prospex
+from prospex import ProspexError
+from prospex._build.amounts import Bands
+from prospex.wording import sentence
+
+OUTCOME = prospex.Variable(name="y", label="", kind="number", states=("a", "b"), edges=(0,))
+
+
+def twins(count=1000):
+    rng = np.random.default_rng(0)
+    a = rng.uniform(0, 10, count)
+    return pd.DataFrame({"a": a, "b": a + rng.normal(0, 0.2, count)})
+
+
+def test_a_what_if_reaches_numbers_that_no_real_row_gets():
+    def model(rows):
+        return 100 + 10 * (rows.a - rows.b)
+
+    rows = twins()
+    ex = prospex.explain(
+        model, rows, outcome_bins=[98, 102, 150], columns={"a": {"bins": [2, 8]}}, effort="quick"
+    )
+    found = ex.changes(ex.overall, "a")
+    real = [model(rows.assign(a=middle)).mean() for middle in (1, 5, 9)]
+    assert [estimate.mean for estimate in found.changed.values()] == pytest.approx(real, abs=1.5)
+    assert found.unchanged.mean == pytest.approx(model(rows).mean(), abs=0.5)
+    with pytest.raises(ProspexError, match="outside the data"):
+        ex.what_if({}, {"a": 500})
+
+
+def test_a_few_huge_true_values_count_toward_the_mean():
+    rows = twins()
+    truth = np.where(np.arange(len(rows)) < 10, 5000, 95 + rows.a)
+    ex = prospex.explain(95 + rows.a, rows, truth, outcome_bins=[100, 200], effort="quick")
+    assert ex.query().expected_truth == pytest.approx(truth.mean(), abs=20)
+    assert 5000 not in ex.about.truth_amounts.means
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_bands_keep_the_total_and_each_stands_for_enough_people(seed):
+    rng = np.random.default_rng(seed)
+    numbers = rng.standard_cauchy(300) + rng.normal(0, 0.1, (20, 300))  # 20 numbers a person
+    bands = Bands(OUTCOME, numbers, 11)
+    codes, means = bands.of(numbers), np.array(bands.amounts.bands)[:, 1]
+    assert means[codes].mean() == pytest.approx(numbers.mean(), abs=1e-4)
+    assert min((codes == band).any(axis=0).sum() for band in range(len(means))) >= 11
+
+
+def test_a_mean_is_worded_as_finely_as_it_varies():
+    rows = twins()
+    ex = prospex.explain(2010 + rows.a, rows, effort="quick")
+    assert "2,015.2 on average" in sentence(ex.overall)
