@@ -91,3 +91,15 @@ def test_a_port_in_use_is_a_clear_error(loan_file):
         assert urlopen(address).status == 200
         done = run(PROSPEX, "serve", loan_file, "--port", address.rpartition(":")[2], check=False)
     assert done.returncode == 1 and "Cannot listen on port" in done.stderr
+
+
+def test_a_model_that_numbers_its_classes_is_given_their_names(tmp_path, capsys):
+    rows, truth = loans.applicants(400)
+    said = (loans.model().predict(rows) == "bad").astype(int)
+    rows.assign(Status=truth, Said=said).to_csv(tmp_path / "t.csv", index=False)
+    words = ["build", "--data", str(tmp_path / "t.csv"), "-o", str(tmp_path / "t.prospex")]
+    words += ["--prediction", "Said", "--truth", "Status", "--effort", "quick"]
+    assert main(words) == 1 and "--class" in capsys.readouterr().err
+    assert main([*words, "--class", "good", "--class", "bad"]) == 0
+    accuracy = float(capsys.readouterr().out.partition("accuracy ")[2].partition(";")[0])
+    assert accuracy == pytest.approx((said == (truth == "bad")).mean(), abs=0.01)

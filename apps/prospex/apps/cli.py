@@ -80,6 +80,13 @@ def parser() -> argparse.ArgumentParser:
         help="a column to send the model; repeat it, in order",
     )
     direct.add_argument(
+        "--class",
+        action="append",
+        dest="classes",
+        metavar="NAME",
+        help="the name of the model's class 0; repeat it for 1, 2 and so on",
+    )
+    direct.add_argument(
         "--threshold", type=float, help="the chance from which a class is predicted"
     )
     direct.add_argument("--positive", metavar="CLASS", help="that class; default: the second")

@@ -74,6 +74,6 @@ def build(
     data = Dataset(spec, table)
     models = {}
     for name, own in spec.models.items():
-        progress(f"{'Training' if own.train else 'Opening'} the model {name}", 0.0)
+        progress(f"{'Training' if own.train else 'Opening'} {name!r}", 0.0)
         models[name] = open_model(data.source_of(name), spec.model(name), trust=trust)
     return Explainer(build_contents(data.features, models, data.truth, data.spec, progress))

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 _TABLE_OPTIONS = ("truth", "sheet", "encoding", "decimal", "date_format", "missing", "ignore")
+_MODEL_OPTIONS = ("threshold", "positive", "classes")
+_BUILD_OPTIONS = ("data", "prediction", "model", "input", "effort", "category")
 
 
 def _given(options: Namespace, *keys: str) -> dict[str, Any]:
@@ -35,7 +37,7 @@ def _spec_from_options(options: Namespace) -> "Spec":
         raise ProspexError("Give a spec, or --data with either --prediction or --model.")
     settings = _table_settings(options) | _given(options, "effort")
     model = settings["models"].setdefault("model", {})
-    model |= _given(options, "threshold", "positive")
+    model |= _given(options, *_MODEL_OPTIONS)
     if options.model:
         model["url" if options.model.startswith(("http://", "https://")) else "file"] = (
             options.model
@@ -50,10 +52,9 @@ def build(options: Namespace) -> None:
 
     if not options.output.parent.is_dir() or options.output.is_dir():
         raise ProspexError(f"Cannot write {options.output}: name a file in a folder that exists.")
-    direct = ("data", "prediction", "model", "input", "threshold", "positive", "effort", "category")
     if options.spec is None:
         source = Source("", {"": _spec_from_options(options)})
-    elif given := list(_given(options, *direct, *_TABLE_OPTIONS)):
+    elif given := list(_given(options, *_BUILD_OPTIONS, *_MODEL_OPTIONS, *_TABLE_OPTIONS)):
         raise ProspexError(f"--{given[0].replace('_', '-')} cannot go with a spec. Set it there.")
     else:
         source = find_source(options.spec)
@@ -66,6 +67,11 @@ def build(options: Namespace) -> None:
     explainer.save(options.output)
     about = explainer.about
     print(f"Wrote {options.output}: {len(about.features)} features, from {about.rows:,} rows.")
+    for card in about.models.values():
+        for score in card.scores[:1]:  # a poor one shows a model that was given the wrong inputs
+            print(
+                f"{card.label}: {score.measure} {score.model}; a naive guess has {score.baseline}."
+            )
     for name, reason in about.set_aside.items():
         print(f"Set aside {name!r}: {reason}.")
     for note in about.notes:
