@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, FiniteFloat, model_validator
 
 from prospex._errors import ProspexError, listing, suggestion
+from prospex._ranges import number_labels
 from prospex._types import Floats, Ints
 from prospex._values import days_of, is_missing, level_of, levels_of, numbers_of, typed_number
 
@@ -94,9 +95,22 @@ class Variable(BaseModel):
         rest = [label for state, label in enumerate(self.states) if state not in states]
         if not rest:
             return "any"
+        if joined := self._as_one_range(states):
+            return joined
         if len(rest) < len(states):
             return "not " + " or ".join(rest)
         return " or ".join(self.states[state] for state in states)
+
+    def _as_one_range(self, states: tuple[int, ...]) -> str:
+        """Neighbouring ranges in one, as "60 or more", unless they have names of their own."""
+        first, last, edges = states[0], states[-1], self.edges
+        if 0 < last - first == len(states) - 1 and last <= len(edges):
+            bounds = [*edges[max(first - 1, 0) : first], *edges[last : last + 1]]
+            for whole in (True, False):
+                usual = number_labels(edges, whole=whole, least=-1)
+                if bounds and tuple(usual[1:]) == self.states[1 : len(usual)]:
+                    return number_labels(bounds, whole=whole, least=-1)[first > 0]
+        return ""
 
     def is_outside(self, value: Any) -> bool:
         """Whether a typed number or date lies beyond the data."""

@@ -151,20 +151,27 @@ class Visit:
         self.side_by_side = question.side_by_side
         self._go(_Step(dict(question.clicks), question=question))
 
-    def restore(self, evidence: Evidence, model: str | None = None) -> None:
-        """Select as much of some evidence as fits this explainer, and say what did not."""
-        selection: Selection = {}
+    def restore(
+        self, evidence: Evidence, model: str | None = None, pinned: Evidence | None = None
+    ) -> None:
+        """Select and pin as much of some evidence as fits this explainer, and say what did not."""
         faults = []
         if model in self.explainer.models:
             self.explainer = self.explainer.using(model)
-        for feature, value in evidence.items():
-            try:
-                found, outside = select(self.explainer.features, {feature: value})
-                selection |= found
-                faults += outside
-            except ProspexError as error:
-                faults.append(f"Left out: {error}")
-        self._go(_Step(selection), " ".join(faults))
+
+        def fitting(given: Evidence) -> Selection:
+            selection: Selection = {}
+            for feature, value in given.items():
+                try:
+                    found, outside = select(self.explainer.features, {feature: value})
+                    selection |= found
+                    faults.extend(outside)
+                except ProspexError as error:
+                    faults.append(f"Left out: {error}")
+            return selection
+
+        self.pinned = None if pinned is None else fitting(pinned)
+        self._go(_Step(fitting(evidence)), " ".join(dict.fromkeys(faults)))
 
     def tell(self, notice: str) -> None:
         """Show a message until the next change."""

@@ -28,6 +28,10 @@ h2 { break-after: avoid; }
 ul { padding-left: 20px; }
 @media print { :root { font-size: 12px; } table { font-size: 11px; } body { padding: 0; } }
 """
+_CSV_KEY = (
+    "Share is among the selected cases and overall among everyone. Low and high are a 90% "
+    "interval for the model's share."
+)
 
 
 def _as_text(label: str) -> str:
@@ -55,6 +59,7 @@ def answer_csv(answer: Answer) -> str:
     write("about", "matching", matching(answer))
     for warning in answer.warnings:
         write("about", "warning", warning)
+    write("about", "key", _CSV_KEY)
     for state, label in enumerate(about.outcome.states):
         truth = None if reading.truth is None else reading.truth[state]
         shares = reading.outcome[state], overall.outcome[state], low[state], high[state], truth
@@ -148,7 +153,8 @@ def answer_page(answer: Answer, focus: int | None = None) -> str:
 {_tags("p", [about.description, f"Model: {explainer.card.label}"], "soft")}
 {_tags("p", [sentence(answer, focus)], "lead")}{_tags("p", answer.warnings, "caution")}
 {outcome}{_tags("p", [f"{matching(answer)}."], "soft")}{chosen}
+<h2>Limits</h2><ul>{_tags("li", limits)}</ul>
 <h2>What these {escape(about.noun)} look like</h2><div class="features">{"".join(features)}</div>
-<h2>Limits</h2><ul>{_tags("li", limits)}</ul>{_tags("p", [about.credit], "soft")}
+{_tags("p", [about.credit], "soft")}
 </main></body></html>
 """

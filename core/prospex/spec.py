@@ -196,7 +196,9 @@ class Spec(Settings):
     description: str = Field(default="", description="One line on what it predicts.")
     noun: str = Field(default="cases", description='What the rows are, in the plural: "people".')
     credit: str = Field(default="", description="Where the data comes from.")
-    caveats: list[str] = Field(default=[], description="What the data cannot support.")
+    caveats: list[str] = Field(
+        default=[], description="What the data cannot support. The first stands beside the answer."
+    )
     data: DataSpec = Field(default=DataSpec(), description="The table, and how to read it.")
     models: dict[str, ModelSpec] = Field(default={}, description="The models, by name.")
     model_inputs: list[str] | None = Field(

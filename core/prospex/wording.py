@@ -54,7 +54,7 @@ def matching(answer: "Answer") -> str:
         return f"Matching {about.noun} are not counted in this explainer"
     sample = f", in a sample of {about.rows:,}" if about.source_rows > about.rows else ""
     if about.min_group == 1:
-        return f"{answer.rows or 0:,} of the {about.noun} match{sample}"
+        return f"An estimate; {answer.rows or 0:,} of the {about.noun} match{sample}"
     if answer.rows is None:
         return f"Based on fewer than {about.min_group} cases{sample}"
     return f"Based on about {answer.rows:,} {about.noun}{sample}"
@@ -91,7 +91,9 @@ class Gauge:
         """A difference with its sign, in points or in the outcome's unit; "0" if it is slight."""
         if abs(difference) < 0.005 * self.span:
             return "0"
-        size = amount(abs(difference), digits=2) if self.is_mean else f"{abs(difference) * 100:.0f}"
+        size = f"{abs(difference) * 100:.0f}"
+        if self.is_mean:
+            size = amount(round(abs(difference), ceil(-log10(0.01 * self.span))), digits=2)
         return ("+" if difference > 0 else "−") + size
 
     @property
@@ -115,6 +117,20 @@ def sentence(answer: "Answer", focus: int | None = None) -> str:
     if len(selection) > _MOST_CLICKS_SAID:
         group = f"who fit all {len(selection)} choices"
     return f"Among {noun} {group}, the model predicts {said}; overall, {overall}."
+
+
+def case_by_case(answer: "Answer", focus: int) -> str:
+    """Whether the model and the truth mean the same cases, which equal shares do not show."""
+    if focus == AVERAGE:
+        return ""
+    state = answer.explainer.about.outcome.states[focus]
+    caught, right = answer.hits(state)
+    said = []
+    if caught is not None:
+        said += [f"Where “{state}” was true, the model said so {percent(caught)} of the time."]
+    if right is not None:
+        said += [f"Where it said “{state}”, that was true {percent(right)} of the time."]
+    return " ".join(said)
 
 
 def _percentages(answer: "Answer") -> pd.DataFrame:

@@ -25,8 +25,8 @@ def test_the_outcome_has_the_truth_the_interval_and_the_count(app, loan_explaine
     answer = loan_explainer.query({"Record": "bad"})
     app.shows(answer)
     low, high = answer.interval.loc["bad"]
-    facts = [loan_explainer.query({}).outcome["bad"], answer.truth["bad"]]
-    expected = [*map(percent, facts), f"{percent(low)}–{percent(high)}"]
+    facts = [answer.truth["bad"], loan_explainer.query({}).outcome["bad"]]
+    expected = [f"{percent(low)}–{percent(high)}", *map(percent, facts)]
     expect(app.outcome.get_by_role("definition")).to_have_text(expected)
     expect(app.outcome).to_contain_text(f"about {answer.rows} applicants")
     assert not re.search("marginal|evidence|Bayes", app.page.locator(".page").inner_text(), re.I)
@@ -46,6 +46,9 @@ def test_each_value_says_what_a_click_on_it_would_do(app, loan_explainer):
     questions = loan_explainer.next_questions({"Home": "rent"})
     expect(app.card(questions.index[0]).get_by_text("Ask next")).to_be_visible()
     expect(app.card(questions.index[-1]).get_by_text("Ask next")).to_be_hidden()
+    expect(app.value("Home", "rent").locator(".move")).to_be_hidden()
+    app.button(questions.index[0]).click()
+    expect(app.card(questions.index[0]).get_by_role("button").first).to_be_focused()
 
 
 def test_several_values_not_this_and_a_typed_number(app, loan_explainer):
@@ -164,3 +167,17 @@ def test_a_link_with_a_bad_value_names_the_values_and_still_opens(visit, loan_si
     app.shows(loan_explainer.query({"Record": "bad"}))
     notice = app.page.get_by_role("alert").first
     expect(notice).to_contain_text(re.compile("'Home' has no value 'boat'.*'rent'.*'Hair'"))
+
+
+def test_a_link_keeps_the_pin_and_a_phone_can_step_back(app, visit, loan_explainer):
+    app.value("Home", "rent").click()
+    app.button("Pin").click()
+    app.value("Record", "bad").click()
+    expect(app.page).to_have_url(re.compile("Record=bad.*pinned"))
+    phone = visit(app.page.url, width=390)
+    pinned = loan_explainer.query({"Home": "rent"}).outcome["bad"]
+    expect(phone.compared("bad").first).to_have_text(percent(pinned))
+    phone.value("Region", "north").click()
+    phone.shows(loan_explainer.query({"Home": "rent", "Record": "bad", "Region": "north"}))
+    phone.button("Back").click()
+    phone.shows(loan_explainer.query({"Home": "rent", "Record": "bad"}))

@@ -89,7 +89,7 @@ def test_about_has_the_scores_and_the_fidelity(visit, loan_site, loan_explainer)
         [percent(one["model"]), percent(other["model"]), percent(one["baseline"])]
     )
     skills = [percent(max(skill, 0)) for skill in loan_explainer.fidelity["skill"]]
-    expect(page.locator(".chart", has_text="doubt").locator("b")).to_have_text(skills)
+    expect(page.locator(".chart", has_text="foretells").locator("b")).to_have_text(skills)
 
 
 def test_downloads_hold_the_answer_in_view(visit, loan_site, loan_explainer, loan_file, tmp_path):

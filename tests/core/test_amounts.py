@@ -56,3 +56,17 @@ def test_a_mean_is_worded_as_finely_as_it_varies():
     rows = twins()
     ex = prospex.explain(2010 + rows.a, rows, effort="quick")
     assert "2,015.2 on average" in sentence(ex.overall)
+
+
+def test_the_interval_of_a_group_too_small_to_count_allows_for_its_whole_range():
+    def model(rows):
+        return np.exp(rows["a"] + rows["b"] + rows["c"])
+
+    rows = pd.DataFrame(np.random.default_rng(0).uniform(0, 2, (30_000, 3)), columns=list("abc"))
+    ex, covered = prospex.explain(model, rows[:600], effort="quick"), []
+    for states, group in model(rows).groupby(list(ex.states(rows).to_numpy().T)):
+        answer = ex.query(dict(zip("abc", states, strict=True)))
+        low, high = answer.reading.mean_interval
+        if answer.rows is None and answer.outcome.iloc[-1] > 0.9:  # the wide top range
+            covered.append(low <= group.mean() <= high)
+    assert len(covered) > 15 and np.mean(covered) > 0.85

@@ -209,3 +209,26 @@ def test_made_up_rows_do_not_narrow_the_interval():
 def test_the_seed_decides_the_explainer():
     answers = [quick(seed=seed).query(EVIDENCE[2]).to_dict() for seed in (1, 1, 2)]
     assert answers[0] == answers[1] != answers[2]
+
+
+def test_hits_are_recall_and_precision_among_the_matching_rows(loan_explainer):
+    rows, truth = loans.applicants(2500)
+    renters = rows["Home"] == "rent"
+    said, actual = loans.model().predict(rows[renters]) == "bad", truth[renters] == "bad"
+    expected = said[actual].mean(), actual[said].mean()
+    assert loan_explainer.query({"Home": "rent"}).hits("bad") == pytest.approx(expected, abs=0.015)
+    rare = {"Home": "parents", "Age": 70, "Record": "bad", "Region": "north"}
+    assert loan_explainer.query(rare).hits("bad") == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("ages", "words"),
+    [
+        ([50, 70], "45 or more"),
+        ([35, 50], "30 to 59"),
+        ([20, 35], "under 45"),
+        ([20, 70], "under 30 or 60 or more"),
+    ],
+)
+def test_neighbouring_ranges_are_said_as_one(loan_explainer, ages, words):
+    assert f"Age “{words}”" in repr(loan_explainer.query({"Age": ages}))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from prospex._build import ranges
+from prospex import _ranges as ranges
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ class Entry:
 def ready(name: str, explainer: Explainer) -> Entry:
     """The entry of an explainer that exists already."""
     about = explainer.about
-    return Entry(name, about.title, about.description, "", lambda _: explainer)
+    line = about.description or f"What a model predicts for {about.rows:,} {about.noun}."
+    return Entry(name, about.title, line, "", lambda _: explainer)
 
 
 def broken(name: str, fault: str) -> Entry:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from prospex._answers.clashes import find_clashes
 from prospex._answers.counting import NOISE
+from prospex._answers.hits import Hits
 from prospex._answers.reading import Reading
 from prospex._answers.scale import Estimate
 from prospex._answers.surrogate import Surrogate
@@ -75,6 +76,10 @@ class Answer:
     def expected_truth(self) -> float | None:
         """For a numeric outcome, the mean true value."""
         return self.reading.true_estimate.mean if self.reading.true_estimate else None
+
+    def hits(self, state: Any) -> Hits:
+        """The model's recall and precision for one outcome state, among the matching rows."""
+        return self.reading.hits(self.explainer.about.outcome.state_of(state))
 
     @lazy
     def without_each(self) -> dict[str, Estimate]:

@@ -16,9 +16,9 @@ def _worth(group_rows: float, all_rows: int) -> float:
     return min(_ROW_WORTH * group_rows + _BORROWED_ROWS, _ROW_WORTH * all_rows)
 
 
-def mean_margin(spread: float, group_rows: float, all_rows: int) -> float:
-    """Half of a 90% interval around the mean of values with some standard deviation."""
-    return _Z90 * spread / float(np.sqrt(_worth(group_rows, all_rows)))
+def mean_margin(variance: float, doubt: float, group_rows: float, all_rows: int) -> float:
+    """Half of a 90% interval for the mean of values with some variance, and `doubt` besides."""
+    return _Z90 * float(np.sqrt(variance / _worth(group_rows, all_rows) + doubt))
 
 
 def interval(shares: Floats, group_rows: float, all_rows: int) -> tuple[Floats, Floats]:

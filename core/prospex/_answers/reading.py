@@ -3,6 +3,7 @@
 import numpy as np
 
 from prospex._answers import counting
+from prospex._answers.hits import Hits, count_hits
 from prospex._answers.interval import interval, mean_margin
 from prospex._answers.scale import Estimate
 from prospex._answers.surrogate import BAR_WORTH, Surrogate
@@ -49,8 +50,10 @@ class Reading:
         """The same for a numeric outcome's mean."""
         if self.estimate.mean is None:
             return None
-        spread, least, most = self._model.spread(self.estimate)
-        margin = mean_margin(spread, self.support, self._all_rows)
+        between, within, least, most = self._model.spread(self.estimate)
+        # The network knows only ranges. Where in them a group lies, only counted rows can tell.
+        unplaced = within / (self.rows + 1) if self.rows else within * max(1 - self._probability, 0)
+        margin = mean_margin(between, unplaced, self.support, self._all_rows)
         return max(self.estimate.mean - margin, least), min(self.estimate.mean + margin, most)
 
     @lazy
@@ -126,6 +129,10 @@ class Reading:
         mixed = np.add.reduceat(self.bars[:, None] * previews, starts)
         left = np.add.reduceat(self.bars * _entropy(previews), starts)
         return np.maximum(_entropy(mixed) - left, 0.0)
+
+    def hits(self, state: int) -> Hits:
+        """How often the model and the truth mean the same matching rows by one outcome state."""
+        return count_hits(self._model, self._truth, self.verdicts, state) if self._truth else Hits()
 
     def members(self) -> Array:
         """The numbers of the matching rows. Only public data may use them."""

@@ -49,12 +49,13 @@ class Surrogate:
         self._places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         self._outcome = network.slices[OUTCOME]
 
-    def spread(self, estimate: Estimate) -> tuple[float, float, float]:
-        """A numeric outcome's standard deviation in a group, and the least and most of any mean."""
-        values = self.scale.value_of_code
-        shares = estimate.shares[self.scale.state_of_code] * self._within_range
-        variance = shares @ (values - estimate.mean) ** 2
-        return float(np.sqrt(variance)), float(values.min()), float(values.max())
+    def spread(self, estimate: Estimate) -> tuple[float, float, float, float]:
+        """A group's variance between ranges and within them, and the least and most of any mean."""
+        values, states = self.scale.value_of_code, self.scale.state_of_code
+        shares = estimate.shares[states] * self._within_range
+        centres = np.bincount(states, self._within_range * values)[states]
+        between, within = shares @ (centres - estimate.mean) ** 2, shares @ (values - centres) ** 2
+        return float(between), float(within), float(values.min()), float(values.max())
 
     @lazy
     def _within_range(self) -> Floats:

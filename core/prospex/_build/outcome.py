@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prospex._build import ranges
+from prospex import _ranges as ranges
 from prospex._build.blackbox import BlackBox
 from prospex._build.columns import Column, natural_order
 from prospex._build.states import describe_numbers, named, plain_label, tidy_edges

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prospex._build import ranges
+from prospex import _ranges as ranges
 from prospex._build.columns import Column
 from prospex._contracts import NumberColumn
 from prospex._errors import ProspexError, listing, unknown

@@ -4,14 +4,14 @@ from urllib.parse import parse_qs, urlencode
 
 from prospex import Visit
 
-_MODEL, _VIEW = "@model", "@view"
+_MODEL, _VIEW, _PINNED, _COMPARE = "@model", "@view", "@pinned", "@compare"
 _LONGEST = 200_000
 
 
 def fragment_of(visit: Visit, first_view: str) -> str:
-    """The selection as state labels, with the model and tab where they are not the first."""
+    """The selection as state labels, with whatever else differs from a fresh page."""
     explainer = visit.explainer
-    # A column's own "@" is doubled, to tell it from the two names above.
+    # A column's own "@" is doubled, to tell it from the names above.
     fields = {
         "@" * name.startswith("@") + name: states
         for name, states in explainer.labels(visit.selection).items()
@@ -20,13 +20,21 @@ def fragment_of(visit: Visit, first_view: str) -> str:
         fields[_MODEL] = [explainer.model]
     if visit.view != first_view:
         fields[_VIEW] = [visit.view]
+    if visit.pinned is not None:  # the "&" keeps a pin of everyone from being blank
+        fields[_PINNED] = [urlencode(explainer.labels(visit.pinned), doseq=True) or "&"]
+    if visit.side_by_side:
+        fields[_COMPARE] = ["models"]
     return urlencode(fields, doseq=True, safe="@")
 
 
 def restore(visit: Visit, fragment: str, views: list[str]) -> None:
     """Bring a visit to where a link points, as far as this explainer allows."""
-    fields = parse_qs(fragment.removeprefix("#")[:_LONGEST])
-    model, view = (fields.pop(key, [""])[0] for key in (_MODEL, _VIEW))
+    fields, models = parse_qs(fragment.removeprefix("#")[:_LONGEST]), visit.explainer.models
+    model, view, pinned, compare = (
+        fields.pop(key, [""])[0] for key in (_MODEL, _VIEW, _PINNED, _COMPARE)
+    )
     visit.view = view if view in views else next(iter(views), "")
+    visit.side_by_side = bool(compare) and len(models) > 1
     evidence = {name.removeprefix("@"): values for name, values in fields.items()}
-    visit.restore(evidence, model if model in visit.explainer.models else visit.explainer.models[0])
+    model = model if model in models else models[0]
+    visit.restore(evidence, model, parse_qs(pinned) if pinned else None)

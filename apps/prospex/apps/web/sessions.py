@@ -136,6 +136,8 @@ class Sessions:
         visitor = getattr(context.request, "visitor", None)  # type: ignore[attr-defined]
         # Without `dist_url`, Panel points its style sheets at a CDN.
         document.template_variables["dist_url"] = LOCAL_DIST
+        # The page has its own message for a lost connection, and the session is gone by then.
+        document.config.update(notify_connection_status=False, reconnect_session=False)
         with set_curdoc(document):
             shell = Shell(entry.explainer, self._surroundings(slug, visitor), entry.views)
             shell.server_doc(document, entry.title, location=False)

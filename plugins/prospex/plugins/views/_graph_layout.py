@@ -8,8 +8,8 @@ import numpy as np
 from prospex import OUTCOME, Network
 from prospex.plugin import Arc, Floats, Ints
 
-NODE_WIDTH, NODE_HEIGHT = 164, 62
-_COLUMN, _ROW, _MARGIN = 184, 106, 6
+NODE_WIDTH, NODE_HEIGHT = 164, 76
+_COLUMN, _ROW, _MARGIN = 184, 118, 6
 _ACROSS = 5  # as many nodes as fit beside the outcome on a laptop
 _SAMPLES = 2_000
 

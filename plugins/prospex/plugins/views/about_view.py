@@ -11,7 +11,7 @@ Section = dict[str, Any]
 
 def render(visit: Visit) -> Article:
     """The view for one visitor."""
-    parts = (_data, _scores, _fidelity, _set_aside, _privacy)
+    parts = (_data, _scores, _fidelity, _set_aside, _privacy, _credit)
     return Article(visit, lambda: [found for part in parts if (found := part(visit.explainer))], {})
 
 
@@ -19,10 +19,15 @@ def _data(explainer: Explainer) -> Section:
     about = explainer.about
     rows = f"The numbers come from running the model on {about.rows:,} {about.noun}."
     return {
-        "title": "The data",
-        "text": [text for text in (about.description, rows, about.credit) if text],
+        "title": "The data, and its limits",
+        "text": [text for text in (about.description, rows) if text],
         "items": [*about.caveats, *about.notes],
     }
+
+
+def _credit(explainer: Explainer) -> Section | None:
+    credit = explainer.about.credit
+    return {"title": "Where the data comes from", "text": [credit]} if credit else None
 
 
 def _scores(explainer: Explainer) -> Section:
@@ -58,7 +63,8 @@ def _fidelity(explainer: Explainer) -> Section:
         return {"title": title, "text": [f"There were too few {noun} to test this. Take care."]}
 
     def known(clicks: int) -> str:
-        return "Everything known" if clicks == len(explainer.features) else f"{clicks} known"
+        some = f"After {clicks} choice" + "s" * (clicks > 1)
+        return "With everything chosen" if clicks == len(explainer.features) else some
 
     steps = fidelity.by_clicks
     skills = [
@@ -67,12 +73,12 @@ def _fidelity(explainer: Explainer) -> Section:
         if step.skill is not None
     ]
     charts = {
-        "How much of the doubt about the model’s answer it removes": skills,
+        "How well it foretells the model’s answer: 0% is a blind guess, 100% is certainty": skills,
         "How often its likeliest answer is the model’s": [
             (known(step.clicks), step.agreement, percent(step.agreement), False) for step in steps
         ],
         "When it gave a chance, how often the model did give that answer": [
-            (f"Said {percent(band.said)}", band.happened, percent(band.happened), False)
+            (f"When it said {percent(band.said)}", band.happened, percent(band.happened), False)
             for band in fidelity.calibration
         ],
     }
@@ -83,7 +89,7 @@ def _fidelity(explainer: Explainer) -> Section:
     ]
     text = (
         f"This tool learnt to imitate the model, and was tested on {fidelity.rows:,} {noun} that "
-        "it had not seen. With few things known, much stays open, so no tool could reach 100%."
+        "it had not seen. With few choices made, much stays open, so no tool could reach 100%."
     )
     return {
         "title": title,
@@ -108,7 +114,11 @@ def _privacy(explainer: Explainer) -> Section:
         f"Only totals are shown. Groups of fewer than {least} are never counted, and every count "
         "is blurred by up to two either way, so that no one person can be picked out."
     )
+    public = (
+        "The data is public, so the number of matching cases is exact. Shares and averages are "
+        "estimates, which lean on similar cases where a group is small."
+    )
     return {
         "title": "Privacy",
-        "text": [text if least > 1 else "The data is public, so counts are exact."],
+        "text": [text if least > 1 else public],
     }

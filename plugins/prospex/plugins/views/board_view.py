@@ -142,7 +142,8 @@ class _BoardState:
             cards.append((name, {"before": length(before), "values": values}))
             about = "about " * (explainer.about.min_group > 1)
             summary = (
-                f"Tried on {about}{found.rows:,} matching {explainer.about.noun}. "
-                f"Unchanged, they give {gauge.text(before)}."
+                f"Tried on {about}{found.rows:,} of the matching {explainer.about.noun}. "
+                f"Unchanged, they give {gauge.text(before)}: compare with that, as it may differ a "
+                "little from the main answer."
             )
         return {"cards": cards, "summary": summary, "reason": "" if cards else reason}

@@ -4,7 +4,7 @@ from typing import Any
 
 from prospex import AVERAGE, Estimate, Visit
 from prospex.plugins.views._component import Article
-from prospex.wording import Gauge, matching, percent
+from prospex.wording import Gauge, case_by_case, matching, percent
 
 Section = dict[str, Any]
 
@@ -36,9 +36,10 @@ def _question(visit: Visit) -> Section | None:
     columns = [("Model, everyone", before.estimate), ("Truth, everyone", before.true_estimate)]
     if visit.selection:
         columns += [("Model, these", after.estimate), ("Truth, these", after.true_estimate)]
+    one_by_one = "" if visit.side_by_side else case_by_case(visit.answer, visit.focus)
     return {
         "title": visit.question.text,
-        "text": [visit.question.finding] if visit.question.finding else [],
+        "text": [text for text in (visit.question.finding, one_by_one) if text],
         "table": None if visit.side_by_side else _table(visit, columns),
     }
 

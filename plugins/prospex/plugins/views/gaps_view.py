@@ -4,7 +4,7 @@ from typing import Any
 
 from prospex import Explainer, Gap, Visit
 from prospex.plugins.views._component import Article
-from prospex.wording import Gauge, matching, percent
+from prospex.wording import Gauge, case_by_case, matching, percent
 
 
 def render(visit: Visit) -> Article:
@@ -14,10 +14,11 @@ def render(visit: Visit) -> Article:
         visit.select(dict(evidence))
         visit.open("board")
 
-    return Article(visit, lambda: _sections(visit.explainer, visit.focus), {"explore": explore})
+    return Article(visit, lambda: _sections(visit), {"explore": explore})
 
 
-def _sections(explainer: Explainer, focus: int | None) -> list[dict[str, Any]]:
+def _sections(visit: Visit) -> list[dict[str, Any]]:
+    explainer, focus = visit.explainer, visit.focus
     if not explainer.keeps_rows:
         text = "Finding such groups needs each row’s values, and this explainer keeps none."
         return [{"title": "Model against truth", "text": [text]}]
@@ -37,6 +38,9 @@ def _sections(explainer: Explainer, focus: int | None) -> list[dict[str, Any]]:
         sections.append(
             {"title": "Model against truth", "text": [text], "charts": [(caption, everyone)]}
         )
+        if one_by_one := case_by_case(visit.answer, focus):
+            who = explainer.describe(visit.selection) or "everyone"
+            sections.append({"title": f"Case by case, for {who}", "text": [one_by_one]})
         words = ("too high", "too low") if gauge.is_mean else ("too often", "too seldom")
         for direction, word in zip((1, -1), words, strict=True):
             groups = _groups(explainer, None, gauge, direction)
@@ -77,8 +81,10 @@ def _groups(
     def card(gap: Gap) -> dict[str, Any]:
         text = f"{matching(explainer.answer(gap.selection))}."
         if gauge.is_mean:
+            theirs = other.card.label if other else "the truth"
             text += (
-                f" A higher range for {percent(gap.higher)}, a lower one for {percent(gap.lower)}."
+                f" It puts {percent(gap.higher)} of them in a higher range than "
+                f"{theirs}, and {percent(gap.lower)} in a lower one."
             )
         return {
             "title": explainer.describe(gap.selection),

@@ -1,6 +1,7 @@
 """The learnt graph, drawn with HoloViews. A click on a node's strip selects that value."""
 
 from dataclasses import dataclass
+from textwrap import fill
 from typing import Any
 
 import holoviews as hv
@@ -23,7 +24,7 @@ from prospex.plugins.views._themes import by_importance, theme_colours, theme_ti
 from prospex.wording import percent
 
 _INK, _HIDDEN = "#1b2733", "#7b8794"
-_PAD, _STRIP_TOP, _STRIP_HEIGHT = 8, 24, 15
+_PAD, _STRIP_TOP, _STRIP_HEIGHT = 8, 38, 15
 _SIDES = ["left", "top", "right", "bottom"]
 
 
@@ -152,7 +153,8 @@ class _Figure:
             backend="bokeh",
         )
         titles = [
-            (x + _PAD, y + 13, _short(nodes[name].label, 22)) for name, (x, y) in corners.items()
+            (x + _PAD, y + 20, fill(nodes[name].label, 22, max_lines=2, placeholder="…"))
+            for name, (x, y) in corners.items()
         ]
         return frames * _labels(titles, "bold")
 
@@ -167,7 +169,7 @@ class _Figure:
         for name, (x, y) in self._layout.corners.items():
             node, chosen = self._nodes[name], self.visit.selection.get(name)
             if not node.states:
-                captions.append((x + _PAD, y + 40, "Hidden: sums up the rest"))
+                captions.append((x + _PAD, y + 52, "Sums up the features"))
                 continue
             shares = self._distribution(name)
             # Every value keeps a sliver, so that it can still be clicked.
@@ -183,7 +185,7 @@ class _Figure:
             caption = f"{_short(node.states[likeliest], 19)}: {percent(shares[likeliest])}"
             if chosen:
                 caption = "✓ " + _short(self.visit.explainer.features[name].describe(chosen))
-            captions.append((x + _PAD, y + 51, caption))
+            captions.append((x + _PAD, y + 65, caption))
         columns = [*_SIDES, "colour", "shade", "text", "feature", "state"]
         self._pieces = pd.DataFrame(pieces, columns=columns)
         strips = hv.Rectangles(self._pieces, _SIDES, ["colour", "shade", "text"]).opts(

@@ -17,8 +17,11 @@ def render(visit: Visit) -> Outcome:
         "states": about.outcome.states,
         "average": AVERAGE if about.outcome.kind == "number" else None,
         "noun": about.noun,
+        "caveat": next(iter(about.caveats), None),
     }
-    return Outcome(visit, lambda: _state(visit), {"follow": visit.follow}, fixed)
+    return Outcome(
+        visit, lambda: _state(visit), {"follow": visit.follow, "undo": visit.undo}, fixed
+    )
 
 
 def _figures(answer: Answer, gauge: Gauge) -> dict[str, str | None]:
@@ -41,6 +44,7 @@ def _state(visit: Visit) -> dict[str, Any]:
         "overall": gauge.text(gauge.read(overall.estimate)),
         "range": "–".join(map(gauge.text, ends)),
         "focus": gauge.focus,
+        "undo": visit.can_undo,
         "sentence": sentence(answer, visit.focus),
         "matching": matching(answer),
         "warnings": answer.warnings,

@@ -52,6 +52,8 @@ function drawAmong(card, state, selected) {
     if (value.button.ariaPressed !== pressed) value.button.setAttribute("aria-pressed", pressed);
     setText(value.text, state.texts[place]);
     drawMove(value.move, state.moves[place]);
+    // What clearing it would do reads as the opposite of what it means; its chip says that.
+    value.move.style.visibility = pressed === "true" ? "hidden" : "";
     value.bar.style.width = share(state.bars[place]);
   });
 }
@@ -90,13 +92,23 @@ export function render({model}) {
   }});
   const modes = [false, true].map((changing) =>
     el("input", {type: "radio", name: "mode", onchange: () => model.send_msg(["mode", changing])}));
+  const next = el("p.next");
+  const jump = (name) => {
+    const card = cards.find((card) => card.name === name);
+    return el("button", {onclick() {
+      search.value = "";
+      search.dispatchEvent(new Event("input"));
+      card.node.scrollIntoView({block: "center"});
+      card.values[0].button.focus({preventScroll: true});
+    }}, card.label);
+  };
   const legend = el("p.legend"), list = el("div", themes.map((theme) => theme.node), nothing);
   const root = el("div.stack.board",
     el("div.row.tools",
       el("fieldset.modes", el("legend.spoken", "The question"),
         el("label", modes[0], "Among cases like this"), el("label", modes[1], "If this were changed")),
       search),
-    legend, list);
+    legend, next, list);
 
   model.on("msg:custom", (reply) => {
     const {feature, error} = JSON.parse(reply), card = cards.find((card) => card.name === feature);
@@ -114,7 +126,10 @@ export function render({model}) {
         `kept. Each bar is ${state.subject} after that change. ${state.summary} This is how the model ` +
         "reacts, not what would happen in life."
       : `Bars show how common each value is among the ${fixed.noun} you chose; the tick marks everyone. ` +
-        `▲ and ▼ show how a click would move ${state.subject}${state.unit}.`));
+        `▲ and ▼ show how a click would move ${state.subject}${state.unit}; “not” rules a value out.`));
+    next.hidden = state.changing;
+    next.replaceChildren(...(state.best?.length
+      ? ["★ Most useful to know next:", ...state.best.map(jump)] : ["No other feature would tell much more."]));
     const found = new Map(state.changing ? state.cards : state.selected);
     for (const card of cards) {
       card.among.hidden = state.changing;

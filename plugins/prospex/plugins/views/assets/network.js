@@ -5,8 +5,9 @@ export function render({model}) {
     onchange: () => model.send_msg(["weakest", Number(slider.value)]),
   });
   const shown = el("span.soft", {role: "status"}), arcs = el("div");
-  const hidden = el("p.soft", "A grey node is hidden: it is not a column of the data. It sorts cases into " +
-    "kinds that look alike and that the model treats alike. The faint arrows, short ones too, come from it.");
+  const hidden = el("p.soft", "The box with no strip is not in the data. It sorts cases into kinds that look " +
+    "alike and that the model treats alike, and so links the features to the prediction. The faint arrows, " +
+    "short ones too, come from it.");
 
   // The drawing takes only a pointer, so the same choice is offered as controls.
   const values = el("select");

@@ -1,7 +1,7 @@
 export function render({model}) {
   const fixed = JSON.parse(model.fixed);
   const figure = el("strong.figure"), caption = el("span");
-  const facts = ["For everyone", "In truth", "Likely range"].map((title) => {
+  const facts = ["Likely range", "Truth for these", "Model overall"].map((title) => {
     const value = el("dd");
     return {value, node: el("div", el("dt.soft", title), value)};
   });
@@ -22,13 +22,15 @@ export function render({model}) {
   });
   const average = radio(fixed.average);
   const truthKey = el("span", el("i.key.truth"), "truth");
-  const more = el("button.button.more", {"aria-expanded": "false", onclick() {
+  const more = el("button.button", {"aria-expanded": "false", onclick() {
     more.setAttribute("aria-expanded", region.classList.toggle("open"));
     more.textContent = region.classList.contains("open") ? "Less" : "More";
   }}, "More");
+  // On a phone the list of choices, with its Undo, is far up the page.
+  const back = el("button.button", {onclick: () => model.send_msg(["undo"])}, "Back");
 
   const region = el("section.card.stack", {"aria-label": "Outcome"},
-    el("div.head", el("h2.soft", fixed.label), el("p", figure, " ", caption), more),
+    el("div.head", el("h2.soft", fixed.label), el("p", figure, " ", caption), el("div.row.more", back, more)),
     el("dl.facts", facts.map((fact) => fact.node)),
     el("div.stack.said", {"aria-live": "polite"}, sentence, warnings),
     matching,
@@ -39,14 +41,16 @@ export function render({model}) {
     el("p.soft.row.keys.detail",
       el("span", el("i.key"), "model"), el("span", el("i.key.range"), "90% range"),
       el("span", el("i.key.tick"), "everyone"), truthKey),
-    cases);
+    cases,
+    fixed.caveat && el("p.soft.detail", fixed.caveat));
 
   const cautions = (texts) => texts.map((text) => el("p.caution", "⚠ ", text));
 
   follow(model, (state) => {
     setText(figure, state.model);
     setText(caption, state.of);
-    [state.overall, state.truth, state.range].forEach((text, index) => {
+    back.setAttribute("aria-disabled", !state.undo);
+    [state.range, state.truth, state.overall].forEach((text, index) => {
       facts[index].node.hidden = text === null;
       setText(facts[index].value, text ?? "");
     });

@@ -22,7 +22,7 @@ export function render({model}) {
       }}, "×"))));
     chips.hidden = !state.chips.length;
     setText(hint, state.chips.length
-      ? `Each number is what that choice adds, given the others${state.unit && `, in ${state.unit}`}.`
+      ? `Each number is what that choice adds, given the others${state.unit && `, in ${state.unit}`}. They need not add up.`
       : "Nothing yet. Click any value that you know.");
     // A disabled button would drop the keyboard's place.
     for (const [control, usable] of [[undo, state.undo], [redo, state.redo], [reset, state.chips.length]]) {

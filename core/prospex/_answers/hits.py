@@ -1,0 +1,36 @@
+"""The model against the truth row by row, within one group."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from prospex._answers import counting
+from prospex._answers.surrogate import Surrogate
+from prospex._types import Array
+
+_FEWEST_ROWS = 10
+_FIRST_CELL = 2**34
+
+
+class Hits(NamedTuple):
+    """For one outcome state. Either is `None` where too few rows are behind it."""
+
+    recall: float | None = None
+    precision: float | None = None
+
+
+def count_hits(model: Surrogate, truth: Surrogate, verdicts: Array, state: int) -> Hits:
+    """Each from the noisy counts of its own group: the rows that are, or are called, `state`."""
+    rows, known = model.rows, truth.codes != counting.UNKNOWN
+    said, actual = (
+        t.scale.state_of_code.take(t.codes, mode="clip") == state for t in (model, truth)
+    )
+
+    def share(among: Array, found: Array, cell: int) -> float | None:
+        codes = np.where(among & known, found, counting.UNKNOWN).astype(np.uint8)
+        shares, counted = np.ones((1, 2)), counting.count_labels(verdicts, rows.keys, codes, 2)
+        cell += model.first_cell + _FIRST_CELL
+        (size,) = counting.blend(shares, *counted, cell, rows.min_group, counting.NO_PRIOR)
+        return float(shares[0, 1]) if size >= _FEWEST_ROWS else None
+
+    return Hits(share(actual, said, 0), share(said, actual, 2))
