@@ -63,10 +63,10 @@ def test_the_interval_of_a_group_too_small_to_count_allows_for_its_whole_range()
         return np.exp(rows["a"] + rows["b"] + rows["c"])
 
     rows = pd.DataFrame(np.random.default_rng(0).uniform(0, 2, (30_000, 3)), columns=list("abc"))
-    ex, covered = prospex.explain(model, rows[:600], effort="quick"), []
+    ex, covered = prospex.explain(model, rows[:150], effort="quick"), []
     for states, group in model(rows).groupby(list(ex.states(rows).to_numpy().T)):
         answer = ex.query(dict(zip("abc", states, strict=True)))
         low, high = answer.reading.mean_interval
-        if answer.rows is None and answer.outcome.iloc[-1] > 0.9:  # the wide top range
+        if answer.rows is None and answer.outcome.iloc[-1] > 0.5:  # the wide top range
             covered.append(low <= group.mean() <= high)
     assert len(covered) > 15 and np.mean(covered) > 0.85
