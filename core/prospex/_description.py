@@ -61,12 +61,23 @@ class Score(Record):
     baseline: FiniteFloat | None
 
 
+class Lean(Record):
+    """Where in its range a case lies: by the points of its states, times that range's slope."""
+
+    points: list[Annotated[float, Field(ge=-1e3, le=1e3)]]
+    slopes: list[FiniteFloat]
+
+
 class Amounts(Record):
-    """A numeric outcome's mean in each range, and in the narrower bands that rows are kept as."""
+    """A numeric outcome's mean and spread in each range, and the bands that rows are kept as."""
 
     means: list[FiniteFloat]
+    deviations: list[FiniteFloat]
     bands: list[tuple[NonNegativeInt, FiniteFloat]] = Field(min_length=1, max_length=250)
     """Each band's range and mean."""
+    span: tuple[FiniteFloat, FiniteFloat]
+    """Round bounds that hold every number."""
+    lean: Lean | None = None
 
 
 class ModelCard(Record):
@@ -137,7 +148,14 @@ class Description(Record):
             "importances": all(len(card.importance) == len(sizes) for card in cards),
             "means": all(bool(card.amounts) == numeric for card in cards)
             and all(bool(card.forced_amounts) == (numeric and bool(card.forced)) for card in cards)
-            and all(len(a.means) == outcomes > max(a.bands)[0] for a in amounts),
+            and all(
+                len(a.means) == len(a.deviations) == outcomes > max(a.bands)[0] for a in amounts
+            ),
+            "leans": all(
+                (len(a.lean.points), len(a.lean.slopes)) == (sum(sizes.values()), outcomes)
+                for a in amounts
+                if a.lean
+            ),
             "what-if features": all(name in sizes for card in cards for name in card.forced),
             "questions": all(q.model in (None, *self.models) for q in self.questions),
             "case names": self.case_names is None or len(self.case_names) == self.rows,

@@ -58,15 +58,40 @@ def test_a_mean_is_worded_as_finely_as_it_varies():
     assert "2,015.2 on average" in sentence(ex.overall)
 
 
-def test_the_interval_of_a_group_too_small_to_count_allows_for_its_whole_range():
-    def model(rows):
-        return np.exp(rows["a"] + rows["b"] + rows["c"])
+def skewed(rows):
+    return np.exp(rows["a"] + rows["b"] + rows["c"])
 
+
+@pytest.fixture(scope="module")
+def sparse():
+    """An explainer of few rows, and many more rows to judge it by."""
     rows = pd.DataFrame(np.random.default_rng(0).uniform(0, 2, (30_000, 3)), columns=list("abc"))
-    ex, covered = prospex.explain(model, rows[:150], effort="quick"), []
-    for states, group in model(rows).groupby(list(ex.states(rows).to_numpy().T)):
+    return prospex.explain(skewed, rows[:150], effort="quick"), rows
+
+
+def test_groups_too_small_to_count_are_placed_within_a_wide_range(sparse):
+    (ex, rows), found = sparse, []
+    for states, group in skewed(rows).groupby(list(ex.states(rows).to_numpy().T)):
         answer = ex.query(dict(zip("abc", states, strict=True)))
-        low, high = answer.reading.mean_interval
-        if answer.rows is None and answer.outcome.iloc[-1] > 0.5:  # the wide top range
-            covered.append(low <= group.mean() <= high)
-    assert len(covered) > 15 and np.mean(covered) > 0.85
+        if answer.rows is None and answer.outcome.iloc[-1] > 0.5:
+            plain = answer.outcome @ ex.card.amounts.means
+            found.append((group.mean(), answer.expected, plain, *answer.reading.mean_interval))
+    real, said, plain, low, high = np.transpose(found)
+    assert len(real) > 15 and abs(said - real).mean() < 0.8 * abs(plain - real).mean()
+    assert ((low <= real) & (real <= high)).mean() > 0.85
+
+
+def test_a_previewed_mean_is_the_mean_after_that_click(sparse):
+    ex, _ = sparse
+    before = {"a": (4, 5), "b": (5,)}
+    previews = ex.answer(before).reading.previews.mean[ex.slices["c"]]
+    after = [ex.answer(before | {"c": (state,)}).expected for state in range(len(previews))]
+    assert previews == pytest.approx(after, rel=1e-6)
+    without = ex.answer(before).without_each["b"].mean
+    assert without == pytest.approx(ex.answer({"a": (4, 5)}).expected, rel=1e-6)
+
+
+def test_a_numeric_truth_with_no_values_is_refused():
+    rows = twins()
+    with pytest.raises(ProspexError, match="value for only 0 rows"):
+        prospex.explain(rows.a * 2, rows, np.full(len(rows), np.nan))

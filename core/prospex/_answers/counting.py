@@ -14,6 +14,7 @@ from prospex._types import Array, Flags, Floats
 NOISE = 2  # a count moves by at most this much, each amount being as likely
 UNKNOWN = 255  # the label of a row whose truth is missing
 MATCH, NO_MATCH = -1, -2  # otherwise a row holds the one clicked feature that it fails
+_LEAN_WORTH = 0.1  # of the prior's rows, those that speak for a place within one range
 CELLS_APART = 2**20  # room between the cell numbers of different tables
 NO_PRIOR = 0.2  # the worth in rows of an even prior, where the counts are to speak alone
 
@@ -163,11 +164,12 @@ def blend_amounts(
     state_of_band: Array,
     offsets: Floats,
     means: Floats,
+    leans: Floats,
 ) -> tuple[Array, Floats]:
     """As `blend`, for counts of bands, each within one range. Gives sizes and means.
 
-    A range's usual mean is moved by how far the group's own bands lie from it. That sum gets
-    noise as large as any one row could add.
+    A range's usual mean is moved by how far the group's own bands lie from it, with `leans` as
+    the prior. That sum gets noise as large as any one row could add.
     """
     size = shares.shape[1]
     lowest, highest = np.zeros(size), np.zeros(size)
@@ -182,12 +184,14 @@ def blend_amounts(
     sizes, found = blend(shares, folded, keys, first_cell, min_group, worth), np.zeros(len(shares))
     for group in range(len(shares)):
         for state in range(size):
-            moved = 0.0
+            moved = leans[group, state]
             if sizes[group] >= 0:
                 draw = _draw(keys[group], first_cell + size + state) / 2.0**63 - 1
                 noise = draw * max(highest[state], -lowest[state]) * (min_group > 1)
-                rows = shares[group, state] * sizes[group] + 2
-                moved = min(max((sums[group, state] + noise) / rows, lowest[state]), highest[state])
+                prior = 2 + _LEAN_WORTH * worth
+                rows = shares[group, state] * sizes[group] + prior
+                moved = (sums[group, state] + noise + prior * moved) / rows
+            moved = min(max(moved, lowest[state]), highest[state])
             found[group] += shares[group, state] * (means[state] + moved)
     return sizes, found
 

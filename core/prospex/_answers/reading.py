@@ -48,10 +48,12 @@ class Reading:
     @lazy
     def mean_interval(self) -> tuple[float, float] | None:
         """The same for a numeric outcome's mean."""
-        if self.estimate.mean is None:
+        if (amounts := self._model.scale.amounts) is None:
             return None
-        between, within, least, most = self._model.spread(self.estimate)
-        # The network knows only ranges. Where in them a group lies, only counted rows can tell.
+        means, (least, most) = np.array(amounts.means), amounts.span
+        between = self.outcome @ (means - self.outcome @ means) ** 2
+        within = float(self.outcome @ np.square(amounts.deviations))
+        # Only counted rows pin down where in its ranges a group lies.
         unplaced = within / (self.rows + 1) if self.rows else within * max(1 - self._probability, 0)
         margin = mean_margin(between, unplaced, self.support, self._all_rows)
         return max(self.estimate.mean - margin, least), min(self.estimate.mean + margin, most)

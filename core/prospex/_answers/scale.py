@@ -24,21 +24,29 @@ class Scale:
     """A code is a class, or a narrow band within one of a numeric outcome's ranges."""
 
     def __init__(self, states: int, amounts: Amounts | None, min_group: int) -> None:
-        self.state_of_code, self._min_group, self._bands = np.arange(states), min_group, None
+        self.amounts, self._min_group = amounts, min_group
+        self.state_of_code, self._bands = np.arange(states), None
         if amounts is not None:
-            self.state_of_code, self.value_of_code = map(np.array, zip(*amounts.bands, strict=True))
+            self.state_of_code, values = map(np.array, zip(*amounts.bands, strict=True))
             means = np.array(amounts.means)
-            self._bands = self.state_of_code, self.value_of_code - means[self.state_of_code], means
+            self._bands = self.state_of_code, values - means[self.state_of_code], means
 
     def __len__(self) -> int:
         return len(self.state_of_code)
 
     def blend(
-        self, shares: Floats, counts: Array, keys: Array, first_cell: int, worth: float
+        self,
+        shares: Floats,
+        counts: Array,
+        keys: Array,
+        first_cell: int,
+        worth: float,
+        leans: Floats | None = None,
     ) -> tuple[Estimate, Array]:
         """Update rows of prior shares, in place, by groups' counts of codes. Gives sizes too."""
         given = shares, counts, keys, first_cell, self._min_group, worth
         if self._bands is None:
             return Estimate(shares), counting.blend(*given)
-        sizes, means = counting.blend_amounts(*given, *self._bands)
+        leans = np.zeros(shares.shape) if leans is None else leans
+        sizes, means = counting.blend_amounts(*given, *self._bands, leans)
         return Estimate(shares, means), sizes

@@ -21,6 +21,10 @@ BAR_WORTH = 15.0
 # selection is impossible.
 _RULED_OUT = 2.0**-80
 
+# Weighing each state by exp(_TILT x its points) changes a log probability by _TILT x the expected
+# sum of points. So one more propagation gives that sum for every group at once.
+_TILT = 1e-6
+
 
 class Surrogate:
     """Answers for one target. `number` tells the targets of one explainer apart."""
@@ -48,51 +52,63 @@ class Surrogate:
         spans = [network.slices[name] for name in rows.board.features]
         self._places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         self._outcome = network.slices[OUTCOME]
+        self._tilts, self._slopes = np.ones((1, network.width)), None
+        if amounts and amounts.lean:
+            points, self._slopes = np.array(amounts.lean.points), np.array(amounts.lean.slopes)
+            self._tilts = np.ones((2, network.width))
+            self._tilts[1, self._places] = np.exp(_TILT * (points - points.max()))
 
-    def spread(self, estimate: Estimate) -> tuple[float, float, float, float]:
-        """A group's variance between ranges and within them, and the least and most of any mean."""
-        values, states = self.scale.value_of_code, self.scale.state_of_code
-        shares = estimate.shares[states] * self._within_range
-        centres = np.bincount(states, self._within_range * values)[states]
-        between, within = shares @ (centres - estimate.mean) ** 2, shares @ (values - centres) ** 2
-        return float(between), float(within), float(values.min()), float(values.max())
-
-    @lazy
-    def _within_range(self) -> Floats:
-        """Each band's share of its range."""
-        states = self.scale.state_of_code
-        rows = np.bincount(self.codes, minlength=len(states))[: len(states)] + 1.0
-        return rows / np.bincount(states, rows)[states]
-
-    def _likelihoods(self, allowed: Flags, copies: int) -> Floats:
-        likelihoods = np.ones((copies, self.network.width))
-        likelihoods[:, self._places[~allowed]] = _RULED_OUT
+    def _likelihoods(self, allowed: Flags, weights: Floats) -> Floats:
+        likelihoods = weights.copy()
+        likelihoods[:, self._places[~allowed]] *= _RULED_OUT
         return likelihoods
 
     def network_outcome(self, allowed: Flags) -> tuple[Floats, float]:
-        """The network's outcome as one row, and the probability of the selection."""
-        marginals, log_probability = self.network.propagate(self._likelihoods(allowed, 1), OUTCOME)
-        return marginals[:, self._outcome].copy(), float(np.exp(log_probability[0]))
+        """One row of weights for `blend`, and the probability of the selection."""
+        marginals, logs = self.network.propagate(self._likelihoods(allowed, self._tilts), OUTCOME)
+        weights = marginals[:, self._outcome].copy()
+        if self._slopes is not None and np.isfinite(logs[0]):
+            weights[1] *= np.exp(logs[1] - logs[0])
+        return weights.reshape(1, -1), float(np.exp(logs[0]))
 
     def network_bars(self, allowed: Flags) -> Floats:
         """The network's share for every state."""
-        marginals, _ = self.network.propagate(self._likelihoods(allowed, 1))
+        marginals, _ = self.network.propagate(self._likelihoods(allowed, self._tilts[:1]))
         bars: Floats = marginals[0, self._places] * allowed
         return bars
 
+    @lazy
+    def _each_outcome(self) -> Floats:
+        likelihoods = self._tilts.repeat(self.size, axis=0)
+        likelihoods[:, self._outcome] = np.tile(np.eye(self.size), (len(self._tilts), 1))
+        return likelihoods
+
     def network_joint(self, allowed: Flags) -> Floats:
-        """The weight of each state with each outcome, given the clicks on all other features."""
-        likelihoods = self._likelihoods(allowed, self.size)
-        likelihoods[:, self._outcome] = np.eye(self.size)
-        marginals, log_probabilities = self.network.propagate(likelihoods)
-        weights = np.exp(log_probabilities - log_probabilities.max())
-        joint = marginals[:, self._places].T * weights
+        """Weights for `blend` for each state, given the clicks on all other features."""
+        marginals, logs = self.network.propagate(self._likelihoods(allowed, self._each_outcome))
+        joint = marginals[:, self._places].T * np.exp(logs - logs.max())
         joint[~allowed] /= _RULED_OUT
         return np.ascontiguousarray(joint)
 
-    def blend(self, shares: Floats, counts: Array, keys: Array) -> tuple[Estimate, Array]:
-        """Update rows of the network's outcome, in place, by groups' counts. Gives sizes too."""
-        return self.scale.blend(shares, counts, keys, self.first_cell, OUTCOME_WORTH)
+    def _points(self, weights: Floats) -> Floats:
+        plain, tilted = np.log(np.maximum(weights, 1e-300)).reshape(-1, 2, self.size).swapaxes(0, 1)
+        points: Floats = (tilted - plain) / _TILT
+        return points
+
+    @lazy
+    def _usual_points(self) -> Floats:
+        return self._points(self.network_outcome(self.rows.board.allowed({}))[0])
+
+    def blend(self, weights: Floats, counts: Array, keys: Array) -> tuple[Estimate, Array]:
+        """Update rows of the network's outcome, in place, by groups' counts. Gives sizes too.
+
+        With a lean, each row of weights is followed by its tilted twin.
+        """
+        leans = None
+        if self._slopes is not None:
+            leans = (self._points(weights) - self._usual_points) * self._slopes
+            weights = weights[:, : self.size].copy()
+        return self.scale.blend(weights, counts, keys, self.first_cell, OUTCOME_WORTH, leans)
 
     def count(self, verdicts: Array) -> tuple[Array, Array]:
         """The matching rows' counts and key, to be passed to `blend`."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from prospex._description import Amounts
+from prospex._ranges import round_span
 from prospex._types import Array, Floats, Ints
 from prospex._variables import Variable
 
@@ -16,7 +17,7 @@ _BANDS_IN_RANGE = 10
 class Bands:
     """Cuts numbers that have a column for each row of the table.
 
-    Only means are saved, each of `min_group` rows or more, however many numbers a row has.
+    Only summaries are saved, each of `min_group` rows or more, however many numbers a row has.
     """
 
     def __init__(self, outcome: Variable, numbers: Floats, min_group: int) -> None:
@@ -24,19 +25,23 @@ class Bands:
         self._values, self._owners = numbers.ravel()[order], order % numbers.shape[-1]
         self._min_group, edges = min_group, list(outcome.edges)
         most = min(_BANDS_IN_RANGE, _MOST_BANDS // len(outcome.states))
-        means, bands, self._edges = [], [], list(edges)
+        means, deviations, bands, self._edges = [], [], [], list(edges)
         bounds = [0, *self._values.searchsorted(edges).tolist(), len(order)]
         for state, (start, stop) in enumerate(pairwise(bounds)):
             if edges and self._enough(self._owners[start:stop]) > stop - start:
                 means.append(_rough_mean(self._values[start:stop], edges, state))
                 bands.append((state, means[-1]))
+                deviations.append(min(abs(means[-1] - edge) for edge in edges))
                 continue
             ranks = self._cuts(start, stop, most)
             self._edges += self._values[ranks[1:-1]].tolist()
             means.append(self._mean(start, stop))
+            deviations.append(float(f"{self._values[start:stop].std():.2g}"))
             bands += [(state, self._mean(*band)) for band in pairwise(ranks)]
         self._edges.sort()
-        self.amounts = Amounts(means=means, bands=bands)
+        self.amounts = Amounts(
+            means=means, deviations=deviations, bands=bands, span=round_span(self._values)
+        )
 
     def of(self, numbers: Array) -> Ints:
         """The band of each number, or -1 where it is missing."""

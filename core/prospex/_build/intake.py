@@ -11,7 +11,7 @@ from prospex._build import columns as column_rules
 from prospex._build.blackbox import BlackBox, choose_inputs, paired
 from prospex._build.columns import Column
 from prospex._build.decision import Decision
-from prospex._build.outcome import MAX_CLASSES, outcome_variable
+from prospex._build.outcome import MAX_CLASSES, outcome_states, outcome_variable
 from prospex._build.table import Table
 from prospex._build.targets import ModelTarget, Target
 from prospex._contracts import Model
@@ -173,9 +173,10 @@ def take_in(frame: pd.DataFrame, models: Mapping[str, Model], y: Any, spec: Spec
         box.name: ModelTarget(table, outcome, found, spec.min_group, box)
         for box, found in zip(boxes, predictions, strict=True)
     }
-    actual = None if truth is None else Target(table, outcome, truth, spec.min_group)
-    if actual and (known := int((actual.labels >= 0).sum())) < max(MIN_ROWS, spec.min_group):
+    known = 0 if truth is None else int((outcome_states(outcome, truth) >= 0).sum())
+    if truth is not None and known < max(MIN_ROWS, spec.min_group):
         raise ProspexError(f"The truth has a value for only {known} rows. Leave it out.")
+    actual = None if truth is None else Target(table, outcome, truth, spec.min_group)
     for name, target in targets.items():
         if len(seen := np.unique(target.labels)) == 1:
             who = f"The model {name!r}" if len(targets) > 1 else "The model"

@@ -182,6 +182,15 @@ class _Build:
         effort = "normal" if job.effort == "thorough" else "quick"
         return replace(job, effort=effort)  # type: ignore[arg-type]
 
+    def _learn_leans(self) -> None:
+        """The truth borrows the models' points, so that they hold nobody's true value."""
+        every = []
+        for target, weights in zip(self.targets, self.importance, strict=True):
+            every.append(target.points(self.rows.board, self.pool_codes, weights))
+            target.learn_lean(self.rows, every[-1])
+        if self.intake.truth:
+            self.intake.truth.learn_lean(self.rows, np.mean(every, axis=0).round(4))
+
     def _learn(self) -> tuple[dict[int, Network], dict[str, ModelCard], dict[int, Array]]:
         """Networks are learnt on a second core, while this thread goes on calling the models."""
         count, truth = len(self.targets), self.intake.truth
@@ -214,6 +223,8 @@ class _Build:
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake
+        if intake.outcome.kind == "number":
+            self._learn_leans()
         networks, cards, forced = self._learn()
         targets: dict[int, Target] = dict(enumerate(self.targets, 1))
         if intake.truth:

@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prospex._answers.rows import Board, Rows
 from prospex._build.amounts import Bands
 from prospex._build.blackbox import BlackBox
+from prospex._build.leaning import lean, state_points
 from prospex._build.outcome import outcome_states
 from prospex._build.pool import Pool
 from prospex._build.stand_in import StandIn
 from prospex._build.table import Table
 from prospex._description import Amounts
-from prospex._types import Flags, Floats, Ints
+from prospex._types import Array, Flags, Floats, Ints
 from prospex._values import numbers_of
 from prospex._variables import Variable
 
@@ -46,6 +48,18 @@ class Target:
     def _guessed(self, known: Flags) -> Flags:
         """Every row, so that no network can learn one person's truth by heart."""
         return np.ones_like(known)
+
+    def points(self, board: Board, pool_codes: Array, importance: Floats) -> Floats:
+        """Each state's points toward a higher number, from the pool's labelled rows."""
+        assert self._numbers is not None
+        numbers = np.where(self._known >= 0, self._numbers, np.nan)
+        return state_points(board, pool_codes, numbers, importance)
+
+    def learn_lean(self, rows: Rows, points: Floats) -> None:
+        """Add to `amounts` how the real rows' numbers rise with the points."""
+        assert self.numbers is not None and self.amounts is not None
+        found = lean(rows, points, self.labels, self.numbers, len(self.outcome.states))
+        self.amounts = self.amounts.model_copy(update={"lean": found})
 
     def known(self, rows: int) -> Floats:
         """The first rows' labels as probabilities, all zero where there is none."""
