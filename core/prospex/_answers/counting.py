@@ -5,6 +5,8 @@ count is a hash of that sum, so the same rows always get the same noise, while o
 or less changes the noise on every count of the group.
 """
 
+from math import lgamma
+
 import numpy as np
 from numba import uint64
 
@@ -14,6 +16,7 @@ from prospex._types import Array, Flags, Floats
 NOISE = 2  # a count moves by at most this much, each amount being as likely
 UNKNOWN = 255  # the label of a row whose truth is missing
 MATCH, NO_MATCH = -1, -2  # otherwise a row holds the one clicked feature that it fails
+_ASTRAY = 0.15  # the share of groups whose outcome the network is taken to get badly wrong
 _LEAN_WORTH = 0.1  # of the prior's rows, those that speak for a place within one range
 CELLS_APART = 2**20  # room between the cell numbers of different tables
 NO_PRIOR = 0.2  # the worth in rows of an even prior, where the counts are to speak alone
@@ -123,20 +126,49 @@ def _likeliest_count(seen: int, size: int, for_state: float, against: float) -> 
 
 
 @kernel
+def _log_chance(counts: Floats, shares: Floats, worth: float) -> float:
+    """Of some counts under a Dirichlet prior, up to a term that does not depend on its worth."""
+    found = lgamma(worth) - lgamma(worth + counts.sum())
+    for state, count in enumerate(counts):
+        prior = worth * max(shares[state], 1e-300)
+        found += lgamma(prior + count) - lgamma(prior)
+    return found
+
+
+@kernel
+def _update(shares: Floats, counts: Floats, worth: float, astray: float) -> None:
+    """`astray` is the chance that the prior is far off for this group, and worth a tenth."""
+    rows, weak = counts.sum(), worth / 10
+    if astray > 0:
+        odds = _log_chance(counts, shares, worth) - _log_chance(counts, shares, weak)
+        astray /= astray + (1 - astray) * np.exp(min(odds, 50.0))
+    trust = (1 - astray) * worth / (worth + rows) + astray * weak / (weak + rows)
+    for state in range(len(shares)):
+        shares[state] = trust * shares[state] + (1 - trust) * counts[state] / rows
+
+
+@kernel
 def _blend_one(
-    shares: Floats, counts: Array, key: np.uint64, first_cell: int, min_group: int, worth: float
+    shares: Floats,
+    counts: Array,
+    key: np.uint64,
+    first_cell: int,
+    min_group: int,
+    worth: float,
+    astray: float,
 ) -> int:
     size = shown_size(counts.sum(), key, min_group)
     total = shares.sum()
     for state in range(len(shares)):
-        prior = worth * (shares[state] / total if total > 0 else 1 / len(shares))
-        shares[state] = prior
-        if size >= 0 and min_group == 1:
-            shares[state] += counts[state]
-        elif size >= 0:
+        shares[state] = shares[state] / total if total > 0 else 1 / len(shares)
+    if size >= 0:
+        found = counts.astype(np.float64)
+        for state in range(len(shares) if min_group > 1 else 0):
             seen = noisy(counts[state], key, first_cell + state, min_group)
-            shares[state] += _likeliest_count(seen, size, prior, worth - prior)
-    shares /= shares.sum()
+            prior = worth * shares[state]
+            found[state] = _likeliest_count(seen, size, prior, worth - prior)
+        if found.sum() > 0:
+            _update(shares, found, worth, astray)
     return size
 
 
@@ -148,7 +180,7 @@ def blend(
     sizes = np.empty(len(shares), np.int64)
     for group in range(len(shares)):
         sizes[group] = _blend_one(
-            shares[group], counts[group], keys[group], first_cell, min_group, worth
+            shares[group], counts[group], keys[group], first_cell, min_group, worth, _ASTRAY
         )
     return sizes
 
@@ -203,7 +235,7 @@ def blend_bars(
     """As `blend`, for every feature's states in one group."""
     for feature in range(len(starts) - 1):
         start, stop = starts[feature], starts[feature + 1]
-        _blend_one(shares[start:stop], counts[start:stop], key[0], 1 + start, min_group, worth)
+        _blend_one(shares[start:stop], counts[start:stop], key[0], 1 + start, min_group, worth, 0.0)
 
 
 @kernel
