@@ -68,6 +68,8 @@ if not TYPE_CHECKING:
     }
 
     def __getattr__(name):
+        if name in ("plugin", "spec", "testing"):
+            return import_module(f"prospex.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'prospex' has no attribute {name!r}")
         globals()[name] = getattr(import_module(f"prospex.{_HOMES[name]}"), name)

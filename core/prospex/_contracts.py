@@ -145,6 +145,8 @@ class LearningJob:
     seed: int
     start: "Network | None" = None
     """This learner's network for most of the same rows, if it gave one. It may build on it."""
+    sibling: "Network | None" = None
+    """For a truth that a model follows closely, that model's network. Shared errors cancel out."""
 
     @property
     def features(self) -> list[str]:

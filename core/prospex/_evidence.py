@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from pandas.api.types import is_list_like
 
 from prospex._errors import ProspexError, unknown
@@ -39,6 +40,11 @@ def select(features: Mapping[str, Variable], evidence: Evidence) -> tuple[Select
             raise unknown("feature", name, features)
         values = given.values if isinstance(given, Not) else _listed(given)
         states = {variable.state_of(value) for value in values}
+        if isinstance(given, tuple) and variable.span and len(given) == 2 and np.ptp([*states]) > 1:
+            outside.append(
+                f"{variable.label} of {given} means either value, not all between. For a span, "
+                "list its states."
+            )
         if isinstance(given, Not):
             states = set(range(len(variable.states))) - states
         if not states:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from importlib.metadata import entry_points
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -89,7 +90,10 @@ class Explainer:
         return bits.drop(list(reading.selection)).sort_values(ascending=False, kind="stable")
 
     def what_if(self, evidence: Evidence | None, change: Evidence) -> "pd.Series[float]":
-        """The real model's outcome for cases like the evidence, with one value changed."""
+        """The real model's outcome for cases like the evidence, with one value changed.
+
+        A number stands for its range. The name says which, and `attrs` what the answer rests on.
+        """
         selection, outside = select(self.features, change)
         if [len(states) for states in selection.values()] != [1]:
             raise ProspexError("A what-if changes one feature to one value: {column: value}.")
@@ -100,10 +104,19 @@ class Explainer:
                 f"That {name!r} is outside the data, so the model was not run with it. The nearest "
                 f"what-if is {label!r}."
             )
-        changed = self.changes(self.query(evidence), name).changed
-        if label not in changed:
+        found = self.changes(self.query(evidence), name)
+        if label not in found.changed:
             raise ProspexError(f"Too few rows have {name!r} = {label!r} to give values to try.")
-        return self.series(OUTCOME, changed[label].shares)
+        changed, states = found.changed[label], self.about.outcome.states
+        shares = self.series(OUTCOME, changed.shares).rename(f"if {name} were {label}")
+        shares.attrs = {
+            "state": label,
+            "rows": found.rows,
+            "unchanged": dict(zip(states, found.unchanged.shares.tolist(), strict=True)),
+            "expected": changed.mean,
+            "expected_unchanged": found.unchanged.mean,
+        }
+        return shares
 
     def changes(self, answer: Answer, feature: str) -> WhatIf:
         """Every what-if on one feature for an answer's cases, beside the same cases unchanged."""
@@ -142,12 +155,15 @@ class Explainer:
     ) -> list[Gap]:
         """Groups where the model predicts more, or less, than the truth or another model does.
 
-        For classes that means one `state` more often; for numbers, by default, a higher range.
+        That means one `state` more often, or by default a higher number or any of many classes.
         """
         other = self.using(against)._surrogate if against else self._contents.truth
         if other is None or not self.keeps_rows:
             raise ProspexError("Finding gaps needs kept rows, and the truth or another model.")
         outcome = self.about.outcome
+        if state is None and outcome.kind != "number" and len(outcome.states) > 2:
+            each = (self.gaps(higher=higher, against=against, state=s) for s in outcome.states)
+            return sorted(chain(*each), key=lambda gap: -abs(gap.higher - gap.lower))
         focus = None if outcome.kind == "number" else self.about.focus
         focus = focus if state is None else outcome.state_of(state)
         if (key := (higher, against, focus)) not in self._gaps:
@@ -188,10 +204,7 @@ class Explainer:
 
     def labels(self, selection: Selection) -> dict[str, list[str]]:
         """State numbers as evidence."""
-        return {
-            name: [self.features[name].states[state] for state in states]
-            for name, states in selection.items()
-        }
+        return self._contents.rows.board.labels(selection)
 
     def describe(self, selection: Selection) -> str:
         """A selection in words."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from html import escape
 
 from prospex._answers.answer import Answer
+from prospex._types import AVERAGE
 from prospex.look import BASE_CSS
 from prospex.wording import Gauge, matching, percent, sentence
 
@@ -120,6 +121,14 @@ def answer_page(answer: Answer, focus: int | None = None) -> str:
             for state, label in enumerate(about.outcome.states)
         ),
     )
+    average = []
+    if answer.expected_interval:
+        mean, true = Gauge(explainer, AVERAGE), answer.expected_truth
+        likely = " to ".join(map(mean.text, answer.expected_interval))
+        average = [
+            f"The model's average is likely {likely}."
+            + ("" if true is None else f" The true average is {mean.text(true, mean.unit)}.")
+        ]
     choices = [
         f"{explainer.describe({name: reading.selection[name]})}: {change} {gauge.change_unit}"
         for name, change in gauge.contributions(answer).items()
@@ -152,7 +161,7 @@ def answer_page(answer: Answer, focus: int | None = None) -> str:
 <body><main class="stack">{_tags("h1", [about.title])}
 {_tags("p", [about.description, f"Model: {explainer.card.label}"], "soft")}
 {_tags("p", [sentence(answer, focus)], "lead")}{_tags("p", answer.warnings, "caution")}
-{outcome}{_tags("p", [f"{matching(answer)}."], "soft")}{chosen}
+{outcome}{_tags("p", average)}{_tags("p", [f"{matching(answer)}."], "soft")}{chosen}
 <h2>Limits</h2><ul>{_tags("li", limits)}</ul>
 <h2>What these {escape(about.noun)} look like</h2><div class="features">{"".join(features)}</div>
 {_tags("p", [about.credit], "soft")}

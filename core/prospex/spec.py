@@ -206,6 +206,9 @@ class Spec(Settings):
         min_length=1,
         description="The only columns that a model is sent, in its order.",
     )
+    classes: list[Level] | None = Field(
+        default=None, min_length=2, description="The `classes` of every model that names none."
+    )
     threshold: Threshold = Field(
         default=None, description="Predict the `positive` class when its chance is at least this."
     )
@@ -287,6 +290,7 @@ class Spec(Settings):
         own = self.models.get(name) or ModelSpec()
         shared = {
             "inputs": self.model_inputs,
+            "classes": self.classes,
             "threshold": self.threshold,
             "positive": self.positive,
         }

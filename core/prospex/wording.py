@@ -134,7 +134,12 @@ def case_by_case(answer: "Answer", focus: int) -> str:
 
 
 def _percentages(answer: "Answer") -> pd.DataFrame:
-    return answer.table().map(percent).rename_axis(None)
+    table = answer.table().map(percent).rename_axis(None)
+    if answer.expected_interval:
+        means = answer.expected, *answer.expected_interval, answer.expected_truth
+        gauge = Gauge(answer.explainer, AVERAGE)
+        table.loc["average"] = [gauge.text(mean) for mean in means if mean is not None]
+    return table
 
 
 def answer_text(answer: "Answer") -> str:

@@ -69,7 +69,7 @@ def test_it_works_by_keyboard_alone(visit, loan_site, loan_explainer):
 
 def test_a_gap_leads_to_the_board(visit, loan_site, loan_explainer):
     app = visit(f"{loan_site}/#@view=gaps")
-    answer = loan_explainer.answer(loan_explainer.gaps(higher=False)[0].selection)
+    answer = loan_explainer.query(loan_explainer.gaps(higher=False)[0].evidence)
     title = loan_explainer.describe(answer.reading.selection)
     section = app.page.locator("section", has_text="“bad” too seldom").last
     group = section.get_by_role("listitem").first

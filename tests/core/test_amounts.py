@@ -39,6 +39,7 @@ def test_a_few_huge_true_values_count_toward_the_mean():
     truth = np.where(np.arange(len(rows)) < 10, 5000, 95 + rows.a)
     ex = prospex.explain(95 + rows.a, rows, truth, outcome_bins=[100, 200], effort="quick")
     assert ex.query().expected_truth == pytest.approx(truth.mean(), abs=20)
+    assert repr(ex.query()).count("average") == 2
     assert 5000 not in ex.about.truth_amounts.means
 
 

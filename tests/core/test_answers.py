@@ -232,3 +232,24 @@ def test_hits_are_recall_and_precision_among_the_matching_rows(loan_explainer):
 )
 def test_neighbouring_ranges_are_said_as_one(loan_explainer, ages, words):
     assert f"Age “{words}”" in repr(loan_explainer.query({"Age": ages}))
+
+
+def test_a_what_if_says_what_it_rests_on(loan_explainer):
+    found = loan_explainer.what_if({"Home": "rent"}, {"Age": 34})
+    assert found.name == "if Age were 30 to 44" and found.attrs["rows"] > 500
+    usual = loan_explainer.query({"Home": "rent"}).outcome.to_dict()
+    assert found.attrs["unchanged"] == pytest.approx(usual, abs=0.03)
+
+
+def test_a_pair_of_numbers_is_not_taken_for_a_span_in_silence(loan_explainer):
+    assert "not all between" in loan_explainer.query({"Age": (20, 70)}).warnings[0]
+
+
+def test_rows_that_contradict_the_network_outweigh_it():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"a": rng.integers(2, size=900), "b": np.arange(900) < 30})
+    ex = prospex.explain(
+        rows["b"].to_numpy(), rows, learner="expert", edges=[("a", prospex.OUTCOME), ("a", "b")]
+    )
+    assert ex.network.marginals({"b": "yes"})[prospex.OUTCOME][1] < 0.1
+    assert ex.query({"b": True}).outcome.iloc[1] > 0.8

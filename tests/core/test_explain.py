@@ -250,3 +250,17 @@ def test_a_stock_model_learns_half_star_ratings_as_numbers():
     spec = Spec(data={"truth": "Stars"}, models={"m": {"train": "linear"}}, effort="quick")
     ex = prospex.build(spec, rows.assign(Stars=rows["Age"] // 10 / 2))
     assert ex.query().expected == pytest.approx(2.15, abs=0.2)
+
+
+def test_class_numbers_are_named_by_a_keyword():
+    rows, truth = loans.applicants(300)
+    said = (truth == "bad").to_numpy(int)
+    ex = prospex.explain(said, rows, truth, classes=["good", "bad"], effort="quick")
+    assert ex.query().outcome["bad"] == pytest.approx(said.mean(), abs=0.02)
+
+
+def test_a_build_refuses_what_is_not_a_task_or_a_progress_function():
+    with pytest.raises(ProspexError, match="takes one task, not a dict"):
+        prospex.build({"": Spec()})
+    with pytest.raises(ProspexError, match="progress: give a function"):
+        prospex.explain(loans.rule, loans.applicants(50)[0], progress=True)

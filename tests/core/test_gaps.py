@@ -17,7 +17,7 @@ def test_a_planted_blind_spot_is_found_first():
 
     explainer = explained(truth)
     found = explainer.gaps(higher=False, state="bad")[0]
-    assert explainer.labels(found.selection) == {"Home": ["rent"], "Region": ["east"]}
+    assert found.evidence == {"Home": ["rent"], "Region": ["east"]}
     assert found.lower == pytest.approx(0.7, abs=0.08) and found.higher < 0.02
     assert explainer.gaps(higher=True, state="bad") == []
 
@@ -26,3 +26,23 @@ def test_a_planted_blind_spot_is_found_first():
 def test_chance_alone_gives_no_group(seed):
     explainer = explained(lambda _, said: np.random.default_rng(9).permutation(said), seed)
     assert explainer.gaps(higher=True) == explainer.gaps(higher=False) == []
+
+
+def test_every_class_is_searched():
+    rows, _ = loans.applicants(2000)
+    truth = np.random.default_rng(0).choice(["a", "b", "c"], len(rows), p=[0.5, 0.4, 0.1])
+    said = np.where(rows.Region == "east", "b", truth)
+    found = prospex.explain(said, rows, truth, effort="quick").gaps()[0]
+    assert (found.state, found.evidence["Region"]) == ("b", ["east"])
+
+
+@pytest.mark.parametrize("factor", [1, 1.5])
+def test_a_gap_inside_the_top_range_is_found_and_none_is_made_up(factor):
+    rows, _ = loans.applicants(3000)
+    rng = np.random.default_rng(0)
+    fair = rows.Age * rng.uniform(0.8, 1.2, len(rows))
+    said = fair.where(rows.Age < 70, factor * fair)
+    truth = fair + rng.normal(0, 1, len(rows))
+    columns = {"Age": {"bins": [40, 70]}}
+    ex = prospex.explain(said, rows, truth, outcome_bins=[30, 50], columns=columns, effort="quick")
+    assert [gap.evidence["Age"] for gap in ex.gaps()[:1]] == [["70 or more"]] * (factor > 1)

@@ -73,6 +73,11 @@ class Answer:
         return mean
 
     @property
+    def expected_interval(self) -> tuple[float, float] | None:
+        """A 90% interval for `expected`."""
+        return self.reading.mean_interval
+
+    @property
     def expected_truth(self) -> float | None:
         """For a numeric outcome, the mean true value."""
         return self.reading.true_estimate.mean if self.reading.true_estimate else None
@@ -162,7 +167,7 @@ class Answer:
             "interval": by_state({"low": low, "high": high} for low, high in ends),
             "truth": None if reading.truth is None else by_state(reading.truth.tolist()),
             "expected": self.expected,
-            "expected_interval": reading.mean_interval,
+            "expected_interval": self.expected_interval,
             "expected_truth": self.expected_truth,
             "rows": self.rows,
             "sampled": explainer.about.source_rows > explainer.about.rows,

@@ -9,7 +9,7 @@ import numpy as np
 from prospex._answers import counting
 from prospex._answers.surrogate import Surrogate
 from prospex._evidence import Selection
-from prospex._types import Array, Floats
+from prospex._types import OUTCOME, Array, Floats
 
 _DEPTH = 3
 _BEAM = 10
@@ -25,9 +25,21 @@ Group = frozenset[int]  # places on the board
 class Gap:
     """A group, and the shares of its rows in which the first labels are higher and lower."""
 
-    selection: Selection
+    evidence: dict[str, list[str]]
     higher: float
     lower: float
+    state: str | None
+    """The outcome that counts as higher than any other. Numbers need none."""
+
+
+def _apart_within_a_range(first: Surrogate, second: Surrogate) -> Array:
+    """Each has bands of its own, so rows differ only with a whole band of each between them."""
+    ours, theirs = (np.array(s.scale.values) for s in (first, second))
+    low, high = np.minimum.outer(ours, theirs)[..., None], np.maximum.outer(ours, theirs)[..., None]
+    clear = [((low < values) & (values < high)).any(axis=2) for values in (ours, theirs)]
+    signs = np.sign(np.subtract.outer(ours, theirs)).astype(int) * (clear[0] & clear[1])
+    found: Array = signs[first.codes, np.minimum(second.codes, len(theirs) - 1)]
+    return found
 
 
 class GapSearch:
@@ -38,8 +50,12 @@ class GapSearch:
         ours, theirs = (s.scale.state_of_code.take(s.codes, mode="clip") for s in (first, second))
         if focus is not None:
             ours, theirs = (ours == focus).astype(int), (theirs == focus).astype(int)
+        apart = np.sign(ours - theirs)
+        if focus is None:
+            apart = np.where(apart, apart, _apart_within_a_range(first, second))
+        self._state = None if focus is None else first.network.states[OUTCOME][focus]
         known = second.codes != counting.UNKNOWN
-        self._labels = np.where(known, np.sign(ours - theirs) + _SAME, _UNKNOWN).astype(np.uint8)
+        self._labels = np.where(known, apart + _SAME, _UNKNOWN).astype(np.uint8)
         self._first_cell = (
             first.first_cell + second.first_cell // 64 + 2**33 + 8 * (1 + (focus or 0))
         )
@@ -94,11 +110,8 @@ class GapSearch:
                 shown.append(group)
                 if len(shown) == _SHOWN:
                     break
-        return [
-            Gap(
-                self._selection(group),
-                float(sure[group][1][_HIGHER]),
-                float(sure[group][1][_LOWER]),
-            )
-            for group in shown
-        ]
+        return [self._gap(group, sure[group][1]) for group in shown]
+
+    def _gap(self, group: Group, shares: Floats) -> Gap:
+        evidence = self._board.labels(self._selection(group))
+        return Gap(evidence, float(shares[_HIGHER]), float(shares[_LOWER]), self._state)

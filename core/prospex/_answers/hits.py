@@ -8,7 +8,7 @@ from prospex._answers import counting
 from prospex._answers.surrogate import Surrogate
 from prospex._types import Array
 
-_FEWEST_ROWS = 10
+_FEWEST_ROWS = 20  # below this, noise and chance could each move a share by a fifth
 _FIRST_CELL = 2**34
 
 
@@ -30,7 +30,7 @@ def count_hits(model: Surrogate, truth: Surrogate, verdicts: Array, state: int) 
         codes = np.where(among & known, found, counting.UNKNOWN).astype(np.uint8)
         shares, counted = np.ones((1, 2)), counting.count_labels(verdicts, rows.keys, codes, 2)
         cell += model.first_cell + _FIRST_CELL
-        (size,) = counting.blend(shares, *counted, cell, rows.min_group, counting.NO_PRIOR)
+        (size,) = counting.blend(shares, *counted, cell, rows.min_group, 1.0)
         return float(shares[0, 1]) if size >= _FEWEST_ROWS else None
 
     return Hits(share(actual, said, 0), share(said, actual, 2))

@@ -25,6 +25,13 @@ class Board:
         bounds = self.starts.tolist()
         self.slices = {name: slice(bounds[i], bounds[i + 1]) for name, i in self.number.items()}
 
+    def labels(self, selection: Selection) -> dict[str, list[str]]:
+        """State numbers as evidence."""
+        return {
+            name: [self.features[name].states[state] for state in states]
+            for name, states in selection.items()
+        }
+
     def allowed(self, selection: Selection) -> Flags:
         """Which states a selection leaves open."""
         allowed = np.ones(self.width, np.bool_)

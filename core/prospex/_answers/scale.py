@@ -25,11 +25,12 @@ class Scale:
 
     def __init__(self, states: int, amounts: Amounts | None, min_group: int) -> None:
         self.amounts, self._min_group = amounts, min_group
-        self.state_of_code, self._bands = np.arange(states), None
+        self.state_of_code = self.values = np.arange(states)
+        self._bands = None
         if amounts is not None:
-            self.state_of_code, values = map(np.array, zip(*amounts.bands, strict=True))
+            self.state_of_code, self.values = map(np.array, zip(*amounts.bands, strict=True))
             means = np.array(amounts.means)
-            self._bands = self.state_of_code, values - means[self.state_of_code], means
+            self._bands = self.state_of_code, self.values - means[self.state_of_code], means
 
     def __len__(self) -> int:
         return len(self.state_of_code)

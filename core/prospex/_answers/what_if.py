@@ -17,7 +17,7 @@ from prospex._types import Array
 if TYPE_CHECKING:
     from prospex._explainer import Explainer
 
-_FEWEST_ROWS = 20
+_FEWEST_ROWS = 30
 
 
 @dataclass(frozen=True)

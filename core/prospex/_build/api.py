@@ -52,7 +52,13 @@ def explain(
             raise ProspexError("Give the truth as y or in data.truth, not both.")
         y = frame[spec.data.truth]
     frame = frame.drop(columns=spec.data.ignore)
-    return Explainer(build_contents(frame, models, y, spec, progress or silently))
+    return Explainer(build_contents(frame, models, y, spec, _reporter(progress)))
+
+
+def _reporter(progress: Progress | None) -> Progress:
+    if progress and not callable(progress):
+        raise ProspexError("progress: give a function of a step's name and the share that is done.")
+    return progress or silently
 
 
 def _plain(value: Any) -> Any:
@@ -68,7 +74,12 @@ def build(
     spec: Spec, table: Any = None, *, progress: Progress | None = None, trust: bool = False
 ) -> Explainer:
     """Build the explainer that a spec describes. `table` stands in for `data.path`."""
-    progress = progress or silently
+    if not isinstance(spec, Spec):
+        raise ProspexError(
+            f"build() takes one task, not a {type(spec).__name__}: read_spec(path)[task], where "
+            'the task is "" if the file has no [tasks].'
+        )
+    progress = _reporter(progress)
     if table is None:
         progress("Reading the table", 0.0)
     data = Dataset(spec, table)

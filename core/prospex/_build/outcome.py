@@ -145,7 +145,7 @@ def _classes(
         raise ProspexError(
             f"The truth has {listing(map(str, foreign.values()))}, which the model lacks: its "
             f"classes are {listing(map(str, classes.values()))}. Recode the truth to match, or "
-            "list every class, in the model's order, in that model's `classes` (--class)."
+            "list every class, in the model's order, in `classes` (--class)."
         )
     rare = {level for level, value in foreign.items() if (truth == value).sum() < min_group}
     foreign = {level: value for level, value in foreign.items() if level not in rare}

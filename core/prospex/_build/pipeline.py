@@ -1,6 +1,7 @@
 """The stages of a build, in order."""
 
 from collections.abc import Mapping
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
@@ -182,6 +183,13 @@ class _Build:
         effort = "normal" if job.effort == "thorough" else "quick"
         return replace(job, effort=effort)  # type: ignore[arg-type]
 
+    def _truth_network(
+        self, job: LearningJob, first: "Future[tuple[Network, Fidelity]] | None"
+    ) -> Network:
+        return learning.learn(
+            self.learner, replace(job, sibling=first.result()[0] if first else None)
+        )
+
     def _learn_leans(self) -> None:
         """The truth borrows the models' points, so that they hold nobody's true value."""
         every = []
@@ -209,9 +217,9 @@ class _Build:
                 trials.append(force_states(target, self.features, codes, self.importance[place]))
             if truth:
                 self.progress("Learning the true outcome", 0.6)
-                of_truth = worker.submit(
-                    learning.learn, self.learner, self._truth_job(truth, shares)
-                )
+                job = self._truth_job(truth, shares)
+                close = truth.follows(self.targets[0])
+                of_truth = worker.submit(self._truth_network, job, tested[0] if close else None)
             for place, name in enumerate(self.intake.models):
                 self.progress("Testing the network on held-out rows", 0.75 + 0.2 * place / count)
                 networks[place + 1], measured = tested[place].result()

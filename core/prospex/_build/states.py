@@ -83,7 +83,8 @@ def tidy_edges(column: NumberColumn, proposed: Iterable[float], min_group: int) 
     edges = _separating(column.values, map(float, proposed), min_group, min_group, fixed)
     if len(edges) >= column.ranges:
         raise ValueError(
-            f"{column.name!r} got {len(edges) + 1} ranges; {column.ranges} is the most"
+            f"{column.name!r} got {len(edges) + 1} ranges, counting those of its {len(fixed)} "
+            f"fixed edges; {column.ranges} is the most"
         )
     return edges
 

@@ -19,6 +19,7 @@ from prospex._values import numbers_of
 from prospex._variables import Variable
 
 _SHARE_OF_BUDGET = 0.5
+_CLOSE = 0.55
 
 
 class Target:
@@ -39,6 +40,12 @@ class Target:
             return states, None
         bands = Bands(self.outcome, numbers, self.min_group)
         return bands.of(numbers), bands.amounts
+
+    def follows(self, other: "Target") -> bool:
+        """Whether two targets mostly agree on the table's rows, beyond chance: Cohen's kappa."""
+        ours, theirs = self.labels[self.labels >= 0], other.labels[self.labels >= 0]
+        by_chance = np.bincount(ours, minlength=len(self.outcome.states))[theirs].mean() / len(ours)
+        return bool((ours == theirs).mean() - by_chance > _CLOSE * (1 - by_chance))
 
     def label(self, pool: Pool) -> None:
         """Take the outcomes of the pool's real rows."""

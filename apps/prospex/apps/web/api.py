@@ -1,5 +1,6 @@
 """The JSON API. It gives the totals that the page shows, and nothing else."""
 
+import asyncio
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +13,9 @@ from prospex.apps.catalog import Entry
 from prospex.apps.web import api_schema as schema
 from prospex.apps.web.api_schema import Operation, as_evidence
 from prospex.apps.web.pages import Handler
+
+_PATIENCE = 100  # twentieths of a second
+_EVIDENCE = 'Evidence maps each feature to a text, a number, null, a list of these, or {"not": …}'
 
 
 def _query(explainer: Explainer, asked: schema.Question) -> dict[str, Any]:
@@ -44,11 +48,8 @@ def _preview(explainer: Explainer, asked: schema.Question) -> dict[str, Any]:
 
 
 def _what_if(explainer: Explainer, asked: schema.Change) -> dict[str, Any]:
-    evidence = as_evidence(asked.evidence)
-    outcome = explainer.what_if(evidence, asked.change)
-    found = explainer.changes(explainer.query(evidence), next(iter(asked.change)))
-    unchanged = dict(zip(outcome.index, found.unchanged.shares.tolist(), strict=True))
-    return {"outcome": outcome.to_dict(), "unchanged": unchanged, "rows": found.rows}
+    outcome = explainer.what_if(as_evidence(asked.evidence), asked.change)
+    return {"outcome": outcome.to_dict()} | {str(key): v for key, v in outcome.attrs.items()}
 
 
 OPERATIONS = {
@@ -86,13 +87,17 @@ class _Json(Handler):
             status_code, wrong_method if status_code == 405 else HTTPStatus(status_code).phrase
         )
 
-    def explainer(self) -> Explainer:
+    async def explainer(self) -> Explainer:
         entry: Entry = self.details["entry"]
+        entry.start()
+        for _ in range(_PATIENCE):  # a saved file is ready in a moment
+            if entry.explainer is not None or entry.fault:
+                break
+            await asyncio.sleep(0.05)
         if entry.explainer is not None:
             return entry.explainer
         if entry.fault:
             raise self.problem(503, f"The explainer is broken. {self.service.fault_of(entry)}")
-        entry.start()
         self.set_header("Retry-After", "2")
         raise self.problem(503, "The explainer is being built. Try again shortly.")
 
@@ -135,8 +140,8 @@ class Catalogue(_Json):
 
 
 class Describe(_Json):
-    def get(self) -> None:
-        about, shown = self.explainer().about, set(schema.Feature.model_fields)
+    async def get(self) -> None:
+        about, shown = (await self.explainer()).about, set(schema.Feature.model_fields)
         parts: Any = dict.fromkeys(schema.Described.model_fields, True)
         described = about.model_dump(
             include=parts | {"outcome": shown, "features": {"__all__": shown}}
@@ -147,7 +152,7 @@ class Describe(_Json):
 class Ask(_Json):
     allowed = "POST"
 
-    def post(self) -> None:
+    async def post(self) -> None:
         operation: Operation = self.details["operation"]
         if len(self.request.body) > schema.MAX_BODY:
             raise self.problem(
@@ -159,8 +164,9 @@ class Ask(_Json):
             fault = error.errors(include_input=False)[0]
             key = ".".join(map(str, fault["loc"][:2])) or "The body"
             status = 400 if fault["type"] == "json_invalid" else 422
-            raise self.problem(status, f"{key}: {fault['msg']}.") from None
-        explainer = self.explainer()
+            within = len(fault["loc"]) > 2 and fault["loc"][0] in ("evidence", "queries")
+            raise self.problem(status, f"{key}: {_EVIDENCE if within else fault['msg']}.") from None
+        explainer = await self.explainer()
         try:
             model = explainer if asked.model is None else explainer.using(asked.model)
             self.reply(operation.run(model, asked))

@@ -130,7 +130,10 @@ class Preview(Strict):
 class WhatIf(Strict):
     outcome: Shares = Field(description="The real model's outcome with the value changed.")
     unchanged: Shares = Field(description="Its outcome for the same rows as they are.")
-    rows: int
+    state: str = Field(description="The state that was tried. A number stands for its range.")
+    rows: int = Field(description="About how many of the matching rows the model was run on.")
+    expected: float | None
+    expected_unchanged: float | None
 
 
 @dataclass(frozen=True)

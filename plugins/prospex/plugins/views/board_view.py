@@ -11,6 +11,7 @@ from prospex.plugins.views._themes import by_importance, theme_colours, theme_ti
 from prospex.wording import Gauge, next_to_none, percent
 
 _BEST_QUESTIONS = 3
+_ROUGH = 100
 _WORTH_ASKING_BITS = 0.01
 
 
@@ -144,6 +145,6 @@ class _BoardState:
             summary = (
                 f"Tried on {about}{found.rows:,} of the matching {explainer.about.noun}. "
                 f"Unchanged, they give {gauge.text(before)}: compare with that, as it may differ a "
-                "little from the main answer."
+                f"little from the main answer.{' So few make this rough.' * (found.rows < _ROUGH)}"
             )
         return {"cards": cards, "summary": summary, "reason": "" if cards else reason}

@@ -79,18 +79,19 @@ def _groups(
     explainer: Explainer, other: Explainer | None, gauge: Gauge, direction: int
 ) -> list[dict[str, Any]]:
     def card(gap: Gap) -> dict[str, Any]:
-        text = f"{matching(explainer.answer(gap.selection))}."
+        answer = explainer.query(gap.evidence)
+        text, selection = f"{matching(answer)}.", answer.reading.selection
         if gauge.is_mean:
             theirs = other.card.label if other else "the truth"
             text += (
-                f" It puts {percent(gap.higher)} of them in a higher range than "
-                f"{theirs}, and {percent(gap.lower)} in a lower one."
+                f" It puts {percent(gap.higher)} of them clearly above "
+                f"{theirs}, and {percent(gap.lower)} below."
             )
         return {
-            "title": explainer.describe(gap.selection),
+            "title": explainer.describe(selection),
             "text": text,
-            "bars": _bars(explainer, other, gap.selection, gauge),
-            "evidence": list(explainer.labels(gap.selection).items()),
+            "bars": _bars(explainer, other, selection, gauge),
+            "evidence": list(gap.evidence.items()),
         }
 
     state = None if gauge.is_mean else gauge.name

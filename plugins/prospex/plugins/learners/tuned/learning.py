@@ -39,7 +39,13 @@ def learn(job: LearningJob) -> Network:
         structure = choose_structure(job, sizes)
         if not structure.linked:
             return _network(job, structure, None)
-        mixture, steps, rate = _first_mixture(job, structure, sizes, rng), cold_steps, _COLD_RATE
+        sibling, steps = job.sibling, cold_steps
+        if isinstance(sibling, _TunedNetwork) and {*structure.linked} <= {
+            *sibling.structure.linked
+        }:
+            structure, mixture, rate = sibling.structure, deepcopy(sibling.mixture), _WARM_RATE
+        else:
+            mixture, rate = _first_mixture(job, structure, sizes, rng), _COLD_RATE
     weights = click_weights(job.importance[structure.linked])
     codes = job.smoothed.codes[:, structure.linked]
     mixture.tune(codes, job.smoothed.outcome, weights, steps, rate, rng)
