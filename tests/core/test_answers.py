@@ -239,6 +239,8 @@ def test_a_what_if_says_what_it_rests_on(loan_explainer):
     assert found.name == "if Age were 30 to 44" and found.attrs["rows"] > 500
     usual = loan_explainer.query({"Home": "rent"}).outcome.to_dict()
     assert found.attrs["unchanged"] == pytest.approx(usual, abs=0.03)
+    same = loan_explainer.what_if({"Home": "rent"}, {"Home": "rent"})
+    assert same.to_dict() == same.attrs["unchanged"]
 
 
 def test_a_pair_of_numbers_is_not_taken_for_a_span_in_silence(loan_explainer):

@@ -46,3 +46,11 @@ def test_a_gap_inside_the_top_range_is_found_and_none_is_made_up(factor):
     columns = {"Age": {"bins": [40, 70]}}
     ex = prospex.explain(said, rows, truth, outcome_bins=[30, 50], columns=columns, effort="quick")
     assert [gap.evidence["Age"] for gap in ex.gaps()[:1]] == [["70 or more"]] * (factor > 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_skewed_truth_with_the_right_mean_gives_no_group(seed):
+    rows, _ = loans.applicants(4000, seed)
+    truth = np.random.default_rng(seed).exponential(rows.Age)
+    ex = prospex.explain(rows.Age * 1.0001, rows, truth, effort="quick")
+    assert ex.gaps(higher=True) == ex.gaps(higher=False) == []

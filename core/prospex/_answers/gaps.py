@@ -16,7 +16,7 @@ _BEAM = 10
 _SHOWN = 6
 _FEWEST_ROWS = 20
 _FALSE_ALARMS = 0.05
-_LOWER, _SAME, _HIGHER, _UNKNOWN = range(4)
+_SLIGHT = 0.05  # of a standard deviation
 
 Group = frozenset[int]  # places on the board
 
@@ -32,32 +32,35 @@ class Gap:
     """The outcome that counts as higher than any other. Numbers need none."""
 
 
-def _apart_within_a_range(first: Surrogate, second: Surrogate) -> Array:
-    """Each has bands of its own, so rows differ only with a whole band of each between them."""
-    ours, theirs = (np.array(s.scale.values) for s in (first, second))
-    low, high = np.minimum.outer(ours, theirs)[..., None], np.maximum.outer(ours, theirs)[..., None]
-    clear = [((low < values) & (values < high)).any(axis=2) for values in (ours, theirs)]
-    signs = np.sign(np.subtract.outer(ours, theirs)).astype(int) * (clear[0] & clear[1])
-    found: Array = signs[first.codes, np.minimum(second.codes, len(theirs) - 1)]
-    return found
-
-
 class GapSearch:
-    """A beam search on noisy counts. With a `focus` state, that state counts as higher than any."""
+    """A beam search on noisy counts, for a `focus` state's share or else for the mean."""
 
     def __init__(self, first: Surrogate, second: Surrogate, focus: int | None) -> None:
         self._rows, self._board = first.rows, first.rows.board
-        ours, theirs = (s.scale.state_of_code.take(s.codes, mode="clip") for s in (first, second))
-        if focus is not None:
-            ours, theirs = (ours == focus).astype(int), (theirs == focus).astype(int)
-        apart = np.sign(ours - theirs)
-        if focus is None:
-            apart = np.where(apart, apart, _apart_within_a_range(first, second))
         self._state = None if focus is None else first.network.states[OUTCOME][focus]
         known = second.codes != counting.UNKNOWN
-        self._labels = np.where(known, apart + _SAME, _UNKNOWN).astype(np.uint8)
+        ours, theirs = (
+            (s.scale.values if focus is None else 1.0 * (s.scale.state_of_code == focus))[
+                s.codes[known]
+            ]
+            for s in (first, second)
+        )
+        apart, self._slight, edges = ours - theirs, 0.0, np.array([0.5])
+        if focus is None:
+            # Each has bands of its own, so a slight difference may be only theirs.
+            self._slight = _SLIGHT * float(max(ours.std(), theirs.std()))
+            edges = np.unique(np.quantile(abs(apart), [0.3, 0.6, 0.85, 0.97]).clip(self._slight))
+        # Rows are counted by how far apart they are. The middle step is "the same".
+        self._same, size = len(edges), 2 * len(edges) + 1
+        steps = self._same + np.sign(apart).astype(int) * edges.searchsorted(abs(apart))
+        counts = np.bincount(steps, None, size).clip(1)
+        self._apart, self._squares = (np.bincount(steps, apart**n, size) / counts for n in (1, 2))
+        # A group that happens to miss a long tail looks both far off and sure of itself.
+        self._least_variance = float(apart.var()) if focus is None else 0.0
+        self._labels = np.full(len(known), size, np.uint8)  # the last step is for no truth
+        self._labels[known] = steps
         self._first_cell = (
-            first.first_cell + second.first_cell // 64 + 2**33 + 8 * (1 + (focus or 0))
+            first.first_cell + second.first_cell // 64 + 2**33 + 16 * (1 + (focus or 0))
         )
 
     def _selection(self, group: Group) -> Selection:
@@ -72,20 +75,21 @@ class GapSearch:
         rows, selection = self._rows, self._selection(group)
         verdicts = rows.match(selection, self._board.allowed(selection))
         counts, keys = counting.count_states(
-            rows.codes, self._board.starts, verdicts, rows.keys, self._labels, 4
+            rows.codes, self._board.starts, verdicts, rows.keys, self._labels, len(self._apart) + 1
         )
         shares = np.ones(counts.shape)
         sizes = counting.blend(
             shares, counts, keys, self._first_cell, rows.min_group, counting.NO_PRIOR
         )
         sizes[np.isin(self._board.owner, self._board.owner[list(group)])] = -1
-        known = shares[:, :_UNKNOWN].sum(axis=1)
-        return shares[:, :_UNKNOWN] / known[:, None], sizes * known
+        known = shares[:, :-1].sum(axis=1)
+        return shares[:, :-1] / known[:, None], sizes * known
 
     def find(self, direction: int) -> list[Gap]:
         """Groups where the first labels are higher (1) or lower (-1) than chance explains."""
         sure: dict[Group, tuple[float, Floats]] = {}
         beam: list[Group] = [frozenset()]
+        noise = counting.NOISE * self._apart @ self._apart
         for depth in range(1, min(_DEPTH, len(self._board.features)) + 1):
             # The bar rises with the number of groups that could have been tried at this depth.
             chance = _FALSE_ALARMS / (2 * _DEPTH * comb(self._board.width, depth))
@@ -93,9 +97,10 @@ class GapSearch:
             promise: dict[Group, float] = {}
             for group in beam:
                 shares, sizes = self._refinements(group)
-                gaps = direction * (shares[:, _HIGHER] - shares[:, _LOWER])
+                gaps = direction * shares @ self._apart - self._slight
                 sizes = np.maximum(sizes, 1)
-                doubts = np.sqrt((1 - shares[:, _SAME]) * sizes + 2 * counting.NOISE) / sizes
+                variances = np.maximum(shares @ self._squares, self._least_variance)
+                doubts = np.sqrt(variances * sizes + noise) / sizes
                 for place in np.flatnonzero(sizes >= _FEWEST_ROWS).tolist():
                     promise[group | {place}] = gaps[place] - 2.5 * doubts[place]
                     if (least := gaps[place] - bar * doubts[place]) > 0:
@@ -114,4 +119,5 @@ class GapSearch:
 
     def _gap(self, group: Group, shares: Floats) -> Gap:
         evidence = self._board.labels(self._selection(group))
-        return Gap(evidence, float(shares[_HIGHER]), float(shares[_LOWER]), self._state)
+        higher, lower = shares[self._same + 1 :].sum(), shares[: self._same].sum()
+        return Gap(evidence, float(higher), float(lower), self._state)

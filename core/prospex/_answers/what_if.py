@@ -81,4 +81,6 @@ def what_if(explainer: "Explainer", forced: Forced, reading: Reading, name: str)
         return WhatIf(rows, unchanged, {feature.states[state]: unchanged for state in tried})
     first = forced.first_line[name]
     changed = {feature.states[s]: forced.outcome(reading, first + s)[0] for s in tried}
+    if len(chosen := reading.selection.get(name, ())) == 1:  # they have that value already
+        changed[feature.states[chosen[0]]] = unchanged
     return WhatIf(rows, unchanged, changed)

@@ -23,7 +23,6 @@ def _sections(visit: Visit) -> list[dict[str, Any]]:
         text = "Finding such groups needs each row’s values, and this explainer keeps none."
         return [{"title": "Model against truth", "text": [text]}]
     gauge, noun = Gauge(explainer, focus), explainer.about.noun
-    nothing = "No group stands out by more than chance would explain."
     sections: list[dict[str, Any]] = []
     if explainer.overall.truth is None:
         text = "The true outcomes were not given, so the model cannot be checked against them."
@@ -33,6 +32,8 @@ def _sections(visit: Visit) -> list[dict[str, Any]]:
             f"Groups of {noun} for whom the model is furthest from what really happened. Many "
             "groups were tried, so only gaps too large to be chance are listed."
         )
+        if gauge.is_mean:
+            text += " This compares averages. Choose a range in the answer to compare that instead."
         everyone = _bars(explainer, None, {}, gauge)
         caption = "Average, for everyone" if gauge.is_mean else f"“{gauge.name}”, for everyone"
         sections.append(
@@ -41,22 +42,33 @@ def _sections(visit: Visit) -> list[dict[str, Any]]:
         if one_by_one := case_by_case(visit.answer, focus):
             who = explainer.describe(visit.selection) or "everyone"
             sections.append({"title": f"Case by case, for {who}", "text": [one_by_one]})
-        words = ("too high", "too low") if gauge.is_mean else ("too often", "too seldom")
-        for direction, word in zip((1, -1), words, strict=True):
-            groups = _groups(explainer, None, gauge, direction)
-            title = (
-                f"Where it predicts {word}"
-                if gauge.is_mean
-                else f"Where it predicts “{gauge.name}” {word}"
-            )
-            sections.append({"title": title, "groups": groups, "text": [] if groups else [nothing]})
+        found = _against_truth(explainer, gauge)
+        if gauge.is_mean and not any(section["groups"] for section in found):
+            # Averages can be right while one range is predicted far too often.
+            worst = (explainer.overall.outcome - explainer.overall.truth).argmax()
+            found += _against_truth(explainer, Gauge(explainer, int(worst)))
+        sections += found
     for other in (explainer.using(name) for name in explainer.models if name != explainer.model):
         groups = [
             g for direction in (1, -1) for g in _groups(explainer, other, gauge, direction)[:3]
         ]
         title = f"Where {explainer.card.label} and {other.card.label} disagree"
-        sections.append({"title": title, "groups": groups, "text": [] if groups else [nothing]})
+        sections.append(_listing(title, groups))
     return sections
+
+
+def _listing(title: str, groups: list[dict[str, Any]]) -> dict[str, Any]:
+    nothing = "No group stands out by more than chance would explain."
+    return {"title": title, "groups": groups, "text": [] if groups else [nothing]}
+
+
+def _against_truth(explainer: Explainer, gauge: Gauge) -> list[dict[str, Any]]:
+    words = [f"“{gauge.name}” too {how}" for how in ("often", "seldom")]
+    words = ["too high on average", "too low on average"] if gauge.is_mean else words
+    return [
+        _listing(f"Where it predicts {word}", _groups(explainer, None, gauge, direction))
+        for direction, word in zip((1, -1), words, strict=True)
+    ]
 
 
 def _bars(
