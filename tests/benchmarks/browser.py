@@ -78,18 +78,19 @@ def _load(browser, url, chart):
 
 
 def _paint_ms(page, controls, figure):
-    times = []
+    times, rng = [], np.random.default_rng(0)
     for control, value in controls:
         times.append(
             page.evaluate(PAINT, [control.element_handle(), figure.element_handle(), value])
         )
-        page.wait_for_timeout(600 if value else 150)
+        # A fixed pause would keep every change at the same point between two frames.
+        page.wait_for_timeout((600 if value else 150) + rng.uniform(0, 17))
     return np.median([ms for ms in times if ms is not None])
 
 
 def _our_paint(page):
     values = page.locator("button[aria-pressed]")
-    controls = [(values.nth(number // 2), None) for number in range(24)]
+    controls = [(values.nth(number // 2 % 12), None) for number in range(72)]
     return _paint_ms(
         page, controls, page.get_by_role("region", name="Outcome").locator(".sentence")
     )
@@ -103,7 +104,7 @@ def _their_paint(page):
     )
     figure.locator("table").wait_for(timeout=60_000)
     page.wait_for_timeout(4000)
-    return _paint_ms(page, [(box, str(40 + number % 2 * 200)) for number in range(16)], figure)
+    return _paint_ms(page, [(box, str(40 + number % 2 * 200)) for number in range(40)], figure)
 
 
 def _measure(browser, command, chart, paint):

@@ -93,6 +93,7 @@ export function render({model}) {
   const modes = [false, true].map((changing) =>
     el("input", {type: "radio", name: "mode", onchange: () => model.send_msg(["mode", changing])}));
   const next = el("p.next");
+  let listed = null;
   const jump = (name) => {
     const card = cards.find((card) => card.name === name);
     return el("button", {onclick() {
@@ -128,8 +129,9 @@ export function render({model}) {
       : `Bars show how common each value is among the ${fixed.noun} you chose; the tick marks everyone. ` +
         `▲ and ▼ show how a click would move ${state.subject}${state.unit}; “not” rules a value out.`));
     next.hidden = state.changing;
-    next.replaceChildren(...(state.best?.length
+    if (listed !== JSON.stringify(state.best)) next.replaceChildren(...(state.best?.length
       ? ["★ Most useful to know next:", ...state.best.map(jump)] : ["No other feature would tell much more."]));
+    listed = JSON.stringify(state.best);
     const found = new Map(state.changing ? state.cards : state.selected);
     for (const card of cards) {
       card.among.hidden = state.changing;
