@@ -4,6 +4,8 @@ from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
+from prospex._importing import without_collecting
+
 # In a checkout, the plugins, domains and apps live in folders beside this one.
 __path__[:] = extend_path(__path__, __name__)
 
@@ -72,7 +74,8 @@ if not TYPE_CHECKING:
             return import_module(f"prospex.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'prospex' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"prospex.{_HOMES[name]}"), name)
+        with without_collecting():
+            globals()[name] = getattr(import_module(f"prospex.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__():

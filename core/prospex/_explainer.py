@@ -21,6 +21,7 @@ from prospex._description import Record
 from prospex._errors import ProspexError, listing, unknown
 from prospex._evidence import Evidence, Selection, select
 from prospex._frames import as_frame
+from prospex._importing import without_collecting
 from prospex._lazy import lazy
 from prospex._types import OUTCOME, Floats
 from prospex.wording import explainer_html
@@ -237,7 +238,9 @@ class Explainer:
     def show(self, **options: Any) -> Any:
         """Open the app: inline in a notebook, else in a browser."""
         (app,) = entry_points(group="prospex.app", name="show")
-        return app.load()(self, **options)
+        with without_collecting():
+            show = app.load()
+        return show(self, **options)
 
     def __repr__(self) -> str:
         return f"<Explainer {self.about.title!r}: {len(self.features)} features, {self.models}>"

@@ -1,7 +1,6 @@
 """The stages of a build, in order."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
@@ -183,13 +182,6 @@ class _Build:
         effort = "normal" if job.effort == "thorough" else "quick"
         return replace(job, effort=effort)  # type: ignore[arg-type]
 
-    def _truth_network(
-        self, job: LearningJob, first: "Future[tuple[Network, Fidelity]] | None"
-    ) -> Network:
-        return learning.learn(
-            self.learner, replace(job, sibling=first.result()[0] if first else None)
-        )
-
     def _learn_leans(self) -> None:
         """The truth borrows the models' points, so that they hold nobody's true value."""
         every = []
@@ -200,7 +192,7 @@ class _Build:
             self.intake.truth.learn_lean(self.rows, np.mean(every, axis=0).round(4))
 
     def _learn(self) -> tuple[dict[int, Network], dict[str, ModelCard], dict[int, Array]]:
-        """Networks are learnt on a second core, while this thread goes on calling the models."""
+        """The models' networks are learnt on a second core, while this thread does the rest."""
         count, truth = len(self.targets), self.intake.truth
         refit = len(self.pool) > self.pool.trial
         self.progress("Learning the network", 0.25)
@@ -219,15 +211,14 @@ class _Build:
                 self.progress("Learning the true outcome", 0.6)
                 job = self._truth_job(truth, shares)
                 close = truth.follows(self.targets[0])
-                of_truth = worker.submit(self._truth_network, job, tested[0] if close else None)
+                job = replace(job, sibling=tested[0].result()[0] if close else None)
+                networks[TRUTH] = learning.learn(self.learner, job)
             for place, name in enumerate(self.intake.models):
                 self.progress("Testing the network on held-out rows", 0.75 + 0.2 * place / count)
                 networks[place + 1], measured = tested[place].result()
                 cards[name] = self._card(place, measured, trials[place])
                 forced[place + 1] = trials[place].codes
-            if truth:
-                networks[TRUTH] = of_truth.result()
-        return networks, cards, forced
+        return dict(sorted(networks.items())), cards, forced
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake

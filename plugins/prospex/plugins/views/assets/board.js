@@ -93,7 +93,7 @@ export function render({model}) {
   const modes = [false, true].map((changing) =>
     el("input", {type: "radio", name: "mode", onchange: () => model.send_msg(["mode", changing])}));
   const next = el("p.next");
-  let listed = null;
+  let listed = null, longest = 3;
   const jump = (name) => {
     const card = cards.find((card) => card.name === name);
     return el("button", {onclick() {
@@ -128,6 +128,8 @@ export function render({model}) {
         "reacts, not what would happen in life."
       : `Bars show how common each value is among the ${fixed.noun} you chose; the tick marks everyone. ` +
         `▲ and ▼ show how a click would move ${state.subject}${state.unit}; “not” rules a value out.`));
+    longest = Math.max(longest, ...(state.moves ?? []).map((move) => move.length));
+    root.style.setProperty("--move", `${22 + 8 * longest}px`);
     next.hidden = state.changing;
     if (listed !== JSON.stringify(state.best)) next.replaceChildren(...(state.best?.length
       ? ["★ Most useful to know next:", ...state.best.map(jump)] : ["No other feature would tell much more."]));
