@@ -14,7 +14,7 @@ from panel.viewable import Children
 from prospex import Explainer, ProspexError, Visit
 from prospex.apps.web import links
 from prospex.apps.web.pages import log_failure
-from prospex.look import BASE_CSS, DOM_JS
+from prospex.look import BASE_CSS, DOM_JS, QuickUpdates
 from prospex.plugin import View, registry
 
 
@@ -81,7 +81,7 @@ class _Slot(pn.Column):
             return super()._get_objects(*args, **kwargs)
 
 
-class Shell(JSComponent):
+class Shell(QuickUpdates, JSComponent):
     """One visitor's page."""
 
     fixed = param.String()

@@ -14,14 +14,14 @@ from panel.io import hold
 from panel.viewable import Child
 
 from prospex import ProspexError, Visit
-from prospex.look import BASE_CSS, DOM_JS
+from prospex.look import BASE_CSS, DOM_JS, QuickUpdates
 
 
 def _asset(name: str) -> str:
     return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")
 
 
-class Drawing(JSComponent):
+class Drawing(QuickUpdates, JSComponent):
     """Python works out `fixed` once and `state` after each change; JavaScript only draws them."""
 
     fixed = param.String("null")
