@@ -41,7 +41,8 @@ class Explainer:
         if self.model not in self.about.models:
             raise unknown("model", model, self.about.models)
         self.card = self.about.models[self.model]
-        self._surrogate = contents.targets[contents.numbers[self.model]]
+        number = contents.numbers[self.model]
+        self._surrogate, self._forced = contents.targets[number], contents.forced[number]
         self.network = self._surrogate.network
         self.features = contents.rows.board.features
         self.slices = contents.rows.board.slices
@@ -121,8 +122,7 @@ class Explainer:
 
     def changes(self, answer: Answer, feature: str) -> WhatIf:
         """Every what-if on one feature for an answer's cases, beside the same cases unchanged."""
-        forced = self._contents.forced[self._contents.numbers[self.model]]
-        return what_if(self, forced, answer.reading, feature)
+        return what_if(self, self._forced, answer.reading, feature)
 
     @property
     def models(self) -> list[str]:

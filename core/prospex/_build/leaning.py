@@ -1,8 +1,8 @@
 """Learns where in its range a number lies, which a network over ranges cannot tell."""
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from prospex._answers.rows import Board, Rows
 from prospex._description import Lean
@@ -20,7 +20,8 @@ def state_points(board: Board, codes: Array, numbers: Floats, importance: Floats
     places = np.flatnonzero(np.isin(board.owner, leaders))
     owners = board.owner[places]
     flags = (codes[rows][:, owners] == places - board.starts[owners]).astype(float)
-    scores, points = ndtri((rankdata(numbers[rows]) - 0.5) / len(rows)), np.zeros(board.width)
+    ranks = pd.Series(numbers[rows]).rank().to_numpy()
+    scores, points = ndtri((ranks - 0.5) / len(rows)), np.zeros(board.width)
     overlaps = flags.T @ flags + _PRIOR_ROWS * np.eye(len(places))
     points[places] = np.linalg.solve(overlaps, flags.T @ scores)
     return points.round(4)

@@ -218,7 +218,7 @@ class _Build:
                 networks[place + 1], measured = tested[place].result()
                 cards[name] = self._card(place, measured, trials[place])
                 forced[place + 1] = trials[place].codes
-        return dict(sorted(networks.items())), cards, forced
+        return networks, cards, forced
 
     def contents(self, source_rows: int) -> Contents:
         spec, intake = self.spec, self.intake

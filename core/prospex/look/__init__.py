@@ -13,7 +13,8 @@ THEME_COLOURS = ("#0072b2", "#00795a", "#b25600", "#a8467f", "#5b4fb3", "#6b6b00
 class QuickUpdates:
     """Goes before a Panel component whose styles and children are fixed.
 
-    At every change Panel would rebuild its style sheets and walk its models: most of a click.
+    At every change Panel would rebuild its style sheets and walk its models, which took most of
+    the server's time on a click.
     """
 
     _process_param_change: Any

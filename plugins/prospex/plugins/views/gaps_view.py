@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from prospex import Explainer, Gap, Visit
+from prospex import Answer, Explainer, Gap, Visit
 from prospex.plugins.views._component import Article
 from prospex.wording import Gauge, case_by_case, matching, percent
 
@@ -34,7 +34,7 @@ def _sections(visit: Visit) -> list[dict[str, Any]]:
         )
         if gauge.is_mean:
             text += " This compares averages. Choose a range in the answer to compare that instead."
-        everyone = _bars(explainer, None, {}, gauge)
+        everyone = _bars(explainer.overall, None, gauge)
         caption = "Average, for everyone" if gauge.is_mean else f"“{gauge.name}”, for everyone"
         sections.append(
             {"title": "Model against truth", "text": [text], "charts": [(caption, everyone)]}
@@ -72,10 +72,10 @@ def _against_truth(explainer: Explainer, gauge: Gauge) -> list[dict[str, Any]]:
 
 
 def _bars(
-    explainer: Explainer, other: Explainer | None, selection: Any, gauge: Gauge
+    answer: Answer, other: Explainer | None, gauge: Gauge
 ) -> list[tuple[str, float, str, bool]]:
-    reading = explainer.answer(selection).reading
-    against = other.answer(selection).reading.estimate if other else reading.true_estimate
+    explainer, reading = answer.explainer, answer.reading
+    against = other.answer(reading.selection).reading.estimate if other else reading.true_estimate
     assert against is not None
     labels = (explainer.card.label, other.card.label) if other else ("Model", "Truth")
     ours, theirs = gauge.read(reading.estimate), gauge.read(against)
@@ -92,7 +92,7 @@ def _groups(
 ) -> list[dict[str, Any]]:
     def card(gap: Gap) -> dict[str, Any]:
         answer = explainer.query(gap.evidence)
-        text, selection = f"{matching(answer)}.", answer.reading.selection
+        text = f"{matching(answer)}."
         if gauge.is_mean:
             theirs = other.card.label if other else "the truth"
             text += (
@@ -100,9 +100,9 @@ def _groups(
                 f"{theirs}, and {percent(gap.lower)} below."
             )
         return {
-            "title": explainer.describe(selection),
+            "title": explainer.describe(answer.reading.selection),
             "text": text,
-            "bars": _bars(explainer, other, selection, gauge),
+            "bars": _bars(answer, other, gauge),
             "evidence": list(gap.evidence.items()),
         }
 
