@@ -177,6 +177,14 @@ def test_files_keep_awkward_labels_and_every_digit(suffix, tmp_path):
         np.testing.assert_allclose(again.marginals(evidence)[name], shares, atol=1e-12)
 
 
+def test_a_bif_file_with_trailing_spaces_and_no_last_newline_is_read(tmp_path):
+    path = tmp_path / "net.bif"
+    tables = {"a": [0.3, 0.7], "b": [[0.1, 0.9], [0.6, 0.4]]}
+    Network({"a": ["x", "y"], "b": ["u", "v"]}, {"b": ["a"]}, tables).write(path)
+    path.write_text(path.read_text().rstrip().replace("\n", "  \n"))
+    assert Network.read(path).marginals({})["b"] == pytest.approx([0.45, 0.55])
+
+
 def test_files_that_are_not_networks_are_refused(tmp_path):
     (tmp_path / "junk.bif").write_text("hello")
     for name, message in [

@@ -144,7 +144,9 @@ def read(path: Path) -> Parts:
     try:
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
         with opener(path, "rt", encoding="utf-8-sig") as stream:
-            parts = from_pgmpy(reader(string=stream.read()).get_model())
+            # pgmpy finds the end of a BIF block only where a newline follows its brace.
+            text = "".join(line.rstrip() + "\n" for line in stream)
+        parts = from_pgmpy(reader(string=text).get_model())
     except OSError as error:
         raise ProspexError(f"Cannot read {path}: {error.strerror or error}.") from error
     except Exception as error:  # pgmpy's parsers fail in many ways
