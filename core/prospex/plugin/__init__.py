@@ -28,7 +28,8 @@ from prospex.plugin._fitting import fit_table
 from prospex.plugin._hookspecs import KINDS, hookimpl
 from prospex.plugin._inputs.categories import known_share
 from prospex.plugin._models import open_model
-from prospex.plugin._registry import Plugin, Registry, registry
+from prospex.plugin._plugin import Plugin
+from prospex.plugin._registry import Registry, registry
 from prospex.plugin._tables import read_batches, read_table
 from prospex.plugin._views import views_for
 

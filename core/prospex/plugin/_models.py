@@ -8,7 +8,8 @@ from prospex._base.errors import ProspexError, blaming, listing
 from prospex.plugin._contracts import Adapter, Model
 from prospex.plugin._inputs.models import self_fitting
 from prospex.plugin._options import OptionTables
-from prospex.plugin._registry import Registry, first_that_applies, out_of_use, registry
+from prospex.plugin._parts import first_that_applies
+from prospex.plugin._registry import Registry, out_of_use, registry
 from prospex.spec import ModelSpec
 
 # An adapter that unpacks a file calls `open_model` on what it finds, and the options carry over.

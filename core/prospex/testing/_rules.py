@@ -10,7 +10,7 @@ from prospex.plugin import (
     registry,
 )
 from prospex.plugin._hookspecs import HOOKS
-from prospex.plugin._registry import kind_of
+from prospex.plugin._parts import kind_of
 
 Rule = Callable[[], bool]
 

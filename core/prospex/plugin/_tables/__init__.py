@@ -10,7 +10,8 @@ import pandas as pd
 
 from prospex._base.errors import ProspexError, unknown
 from prospex.plugin._contracts import Codebook, Reader
-from prospex.plugin._registry import first_that_applies, out_of_use, registry
+from prospex.plugin._parts import first_that_applies
+from prospex.plugin._registry import out_of_use, registry
 from prospex.plugin._tables.batches import as_batches, coalesced
 from prospex.plugin._tables.cells import Format, as_text, infer_columns, parse_columns
 from prospex.plugin._tables.codebooks import attach
