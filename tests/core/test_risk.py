@@ -47,6 +47,7 @@ POINTS = (ROWS.age // 10 + ROWS.waist // 8 + 2 * (ROWS.smokes == "yes")).astype(
 KINDS = {
     "called": (RISK, happened(RISK), {}),
     "rare": (RARE, happened(RARE), {}),
+    "few flagged": (RISK, happened(RISK), {"threshold": 0.77, "protected": ["sex", "region"]}),
     "tied": (RISK.round(1).clip(0.02, 0.98), happened(RISK), {"threshold": 0.2}),
     "points": (POINTS, happened(RISK), {"threshold": 18}),
     "weighted": (RISK, happened(RISK), {"weights": "w"}),
@@ -166,6 +167,29 @@ def test_the_calibration_error_stands_out_from_chance_only_when_it_should():
         return score.model / score.baseline
 
     assert ratio("called") < 1.7 < 2.5 < ratio("halved")
+
+
+def test_the_precision_of_a_model_that_flags_few_is_counted():
+    said, true = RISK >= 0.77, happened(RISK) == "yes"
+    rates = explainer("few flagged").overall.rates
+    assert 20 <= said.sum() < 40 and rates.counted.all()
+    assert rates.value["precision"] == pytest.approx(true[said].mean())
+
+
+def test_a_groups_few_flagged_cases_are_not_taken_to_be_like_its_others():
+    ex = explainer("few flagged")
+    for region in "abcde":
+        for clicks in ({"region": region}, {"region": region, "sex": "man"}):
+            flagged = ex.query(clicks).confusion.loc["yes"]
+            assert flagged["yes"] >= 0.6 * flagged.sum()
+
+
+@pytest.mark.parametrize("clicks", [{}, {"sex": "man"}, {"region": "b"}])
+def test_the_share_flagged_is_the_same_in_the_confusion_matrix(clicks):
+    ex = explainer("few flagged")
+    for threshold in ex.card.risk.thresholds:
+        answer = ex.at_threshold(threshold).query(clicks)
+        assert answer.confusion.sum(axis=1).tolist() == pytest.approx([*answer.outcome], abs=1e-6)
 
 
 def test_everyones_calibration_is_counted():
@@ -315,6 +339,9 @@ def test_any_answer_holds_together_and_survives_saving(kind, tmp_path):
         above = answer.spread[answer.spread.index.left >= threshold].sum()
         assert above == pytest.approx(answer.outcome["yes"], abs=1e-6)
         assert answer.confusion.sum().tolist() == pytest.approx(answer.truth.tolist(), abs=0.01)
+        if set(evidence) <= set(ex.features):
+            flagged = answer.confusion.sum(axis=1)["yes"]
+            assert flagged == pytest.approx(answer.outcome["yes"], abs=1e-6)
         assert (answer.interval.low <= answer.outcome + 1e-9).all()
         assert (answer.interval.high >= answer.outcome - 1e-9).all()
         assert np.isfinite(answer.arrays.bits).all() and np.isfinite(answer.arrays.bars).all()

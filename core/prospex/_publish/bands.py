@@ -1,6 +1,7 @@
 """Publishes how a model's scores are spread, for everyone and for the larger groups."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,10 +12,12 @@ from prospex._totals.census import Group
 from prospex._totals.published import PublishedTotals
 from prospex._totals.publisher import Publisher
 from prospex._totals.sketch import LEAST_PEOPLE, sketch
-from prospex._totals.sums import CLASSES, FIRST_CLASS, ROWS, summarise
+from prospex._totals.sums import CLASSES, FIRST_CLASS, ROWS, predicted, summarise
 from prospex._variables.labels import Labels
 from prospex._variables.ranges import significant
 from prospex._variables.risk import Risk
+
+_TINY = 1e-13
 
 
 def publish_bands(
@@ -66,6 +69,36 @@ def publish_bands(
             knots = summarise(publisher.totals[group], None).shares
             totals[group] = total(group, spread.estimated(knots[None])[0], least)
     return BandData(PublishedTotals.from_groups(census.index, totals), *moments)
+
+
+def with_strata_sizes(
+    risk: Risk, held: BandData, firsts: list[int], number: int, truth: Publisher
+) -> BandData:
+    """Spreads that agree with the truth's totals by stratum, where a group has them all.
+
+    `firsts` are the strata's first bands. The share flagged by the model stays as it is.
+    """
+    if truth.tally.overall.rows < len(truth.tally.census):  # the strata are of other rows
+        return held
+    index, totals = truth.tally.census.index, {}
+    edges = np.array([0, *firsts, len(held.means)])
+    own = risk.thresholds.index(risk.threshold) + 1
+    for places, sums in zip(held.totals.groups, held.totals.sums.copy(), strict=True):
+        group = tuple(places[places >= 0].tolist())
+        parts = [(*group, predicted(index.width, number, s)) for s in range(len(firsts) + 1)]
+        if all(part in truth.totals for part in parts):
+            sizes = np.array([truth.totals[part][CLASSES].sum() for part in parts])
+            weight = sums[CLASSES].sum()
+            before = np.append(0, (sums[CLASSES] / weight + _TINY).cumsum())
+            # The cumulative shares at the strata's edges, and between them as they were.
+            known = np.append(0, sizes.cumsum()) / sizes.sum()
+            known = np.where(edges < own, known.clip(max=before[own]), known.clip(before[own]))
+            points = dict(zip(edges.tolist(), known, strict=True)) | {own: before[own]}
+            at = sorted(points)
+            after = np.interp(before, before[at], [points[edge] for edge in at])
+            sums[CLASSES] = weight * np.diff(after).round(10).clip(0)
+        totals[group] = sums
+    return replace(held, totals=PublishedTotals.from_groups(index, totals))
 
 
 def _moments(

@@ -38,11 +38,10 @@ def choose_strata(
     own = risk.thresholds.index(risk.threshold) + 1
     before, kept = np.append(0, counts.cumsum()), [0, size]
     for cut in [own, *cuts.tolist()]:
+        # However few the model flags, their truth is what its precision is.
+        least = 0 if cut == own else max(_LEAST_PEOPLE, len(people) / wanted / 10)
         apart = min(abs(before[cut] - before[other]) for other in kept)
-        if (
-            apart >= max(min_group, _LEAST_PEOPLE, len(people) / wanted / 10)
-            and len(kept) <= MOST_STRATA
-        ):
+        if apart >= max(min_group, least) and len(kept) <= MOST_STRATA:
             kept.append(cut)
     return sorted(kept[2:])
 

@@ -9,7 +9,7 @@ import numpy as np
 from prospex._base.types import SCORES, TRUTH, Floats, Ints
 from prospex._network.network import Network
 from prospex._publish import agreement, calibration, errors, exceptions
-from prospex._publish.bands import publish_bands
+from prospex._publish.bands import publish_bands, with_strata_sizes
 from prospex._publish.corrections import with_factors, with_shifts
 from prospex._publish.gap_search import find_gaps
 from prospex._publish.source import Source
@@ -165,6 +165,9 @@ def publish(source: Source, rng: np.random.Generator) -> Publication:
         )
         for n, own in strata.items()
     }
+    for n, own in strata.items():
+        given = bands[SCORES + n], own, SCORES + n, publishers[TRUTH]
+        bands[SCORES + n] = with_strata_sizes(source.risk(n), *given)
     associations = _agreement(publishers, source.models, gaps, rows, probes)
     held = {
         n: TargetData(

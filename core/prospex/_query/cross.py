@@ -18,6 +18,7 @@ from prospex._totals.sums import CLASSES, predicted
 from prospex._variables.evidence import Selection
 
 _RAKING_ROUNDS = 12  # for the cells off the diagonal, whose margins are then met to about a point
+_TAKEN_IN = 0.1  # of a part: twice what the audit lets it take in, as that share is an estimate
 _TINY = 1e-12
 
 
@@ -70,57 +71,64 @@ def cross_tables(
     model: Predictor, said: Floats, true: Floats, clicks: int, parts: Parts | None = None
 ) -> Floats:
     """By group, line and true class, from each group's shares of the lines and of the truth."""
-    if parts is not None:  # the other lines share what is left
-        free = ~parts.lines.any(axis=1)
-        said, parts = _lines_with_parts(model, said, parts)
-        left = (true - parts.shares.sum(axis=0)).clip(0)
-        true = left / max(left.sum(), _TINY)
     level = min(clicks, MOST_CLICKS)
     if model.bands and model.calibration:
-        return _by_score(model, said, true, level, parts)
+        if parts is None:
+            return _by_score(model, said, true[:, [model.bands.risk.positive]], level)
+        return _by_score_with_parts(model, said, true, level, parts)
     if parts is None:
         return _by_label(model, said, true, level)
-    rest = said * free
-    tables = rest.sum() * _by_label(model, rest / max(rest.sum(), _TINY), true, level)
-    return np.where(np.reshape(free, (-1, 1)), tables, parts.lines @ parts.shares)
+    free = ~parts.lines.any(axis=1)  # these lines share what is left
+    rest, left = _scaled_to(parts, said) * free, (true - parts.shares.sum(axis=0)).clip(0)
+    tables = _by_label(model, rest / max(rest.sum(), _TINY), left / max(left.sum(), _TINY), level)
+    return np.where(np.reshape(free, (-1, 1)), rest.sum() * tables, parts.lines @ parts.shares)
 
 
-def _lines_with_parts(model: Predictor, said: Floats, parts: Parts) -> tuple[Floats, Parts]:
+def _scaled_to(parts: Parts, said: Floats) -> Floats:
     """One group's lines, scaled to the sizes of its parts."""
-    assert model.truth is not None
-    free, mass, bands = ~parts.lines.any(axis=1), parts.shares.sum(axis=1), model.bands
+    free, mass = ~parts.lines.any(axis=1), parts.shares.sum(axis=1)
     said = said + _TINY**2 * (~free | ~said[:, free].any())
     rest = free * max(1 - mass.sum(), 0) / max(said[0] @ free, _TINY**3)
-    lines = said * (parts.lines @ (mass / (said[0] @ parts.lines)) + rest)
-    is_complete = model.truth.overall.rows == model.labels.overall.rows
-    if bands and is_complete and free[bands.own :].any():
-        # The audit may give a large part a stand-in that is a few rows off. Those rows would all
-        # fall on the few flagged cases, so the flagged keep their own share.
-        lines = rescaled(lines + _TINY * said + _TINY**2, bands.own, said[:, bands.own :].sum(1))
-        scale = lines[0] @ parts.lines / mass.clip(_TINY)
-        parts = parts._replace(shares=parts.shares * scale[:, None])
-    return lines, parts
+    lines: Floats = said * (parts.lines @ (mass / (said[0] @ parts.lines)) + rest)
+    return lines
+
+
+def _by_score_with_parts(
+    model: Predictor, said: Floats, true: Floats, level: int, parts: Parts
+) -> Floats:
+    """For one group. Each part, and what they leave, keeps its own number of true cases."""
+    assert model.bands is not None
+    assert model.truth is not None
+    if isinstance(model.truth.counts, KeptRows):  # every band is counted
+        return parts.shares[None]
+    cut, positive, free = model.bands.cut, model.bands.risk.positive, ~parts.lines.any(axis=1)
+    if free.any() and said[0] @ free < _TAKEN_IN * parts.shares[0].sum():
+        # The first part was published last, so its total takes in the few people of any part that
+        # was refused. What it leaves says nothing of them, and the curve has to.
+        few = _by_score(model, said, true[:, [positive]], level)[0, free].sum(axis=0)
+        first = (true[0] - few - parts.shares[1:].sum(axis=0)).clip(0)
+        parts = parts._replace(shares=np.vstack([first, parts.shares[1:]]))
+    lines, flagged = _scaled_to(parts, said), parts.lines[cut:].any(axis=0)
+    is_counted = not (free[cut:].any() or parts.lines[:cut, flagged].any())
+    if not is_counted and model.truth.overall.rows == model.labels.overall.rows:
+        # So that the share flagged is the one that is shown beside the table.
+        lines = rescaled(lines + _TINY * said + _TINY**2, cut, said[:, cut:].sum(axis=1))
+    segments, happened = np.column_stack([free, parts.lines]), parts.shares[:, positive]
+    happened = np.append(true[0, positive] - happened.sum(), happened)
+    rates = (happened / (lines @ segments).clip(_TINY)).clip(0, 1)
+    return _by_score(model, lines, rates, level, segments)
 
 
 def _by_score(
-    model: Predictor, said: Floats, true: Floats, level: int, parts: Parts | None
+    model: Predictor, said: Floats, rates: Floats, level: int, segments: Flags | None = None
 ) -> Floats:
-    """Everyone's calibration curve, shifted to the group's own true rate."""
+    """Everyone's calibration curve, shifted to each group's true rate in each segment of bands."""
     bands, curve = model.bands, model.calibration
     assert bands is not None
     assert curve is not None
-    positive = bands.risk.positive
-    segments, wanted = np.ones((said.shape[1], 1)), true[:, positive, None]
-    if parts is not None:
-        rates = parts.shares[:, positive] / parts.shares.sum(axis=1).clip(_TINY)
-        if parts.lines.shape[1] == said.shape[1]:  # every band is counted
-            return parts.shares[None]
-        segments = np.column_stack([~parts.lines.any(axis=1), parts.lines]).astype(float)
-        wanted = np.append(wanted, rates)[None]
+    marks = np.ones((said.shape[1], 1)) if segments is None else segments.astype(float)
     log_odds = curve.slopes[level] * np.array(curve.log_odds)[bands.parents]
-    tables: Floats = said[..., None] * bands.risk.by_class(
-        true_rates(said, log_odds, segments, wanted)
-    )
+    tables: Floats = said[..., None] * bands.risk.by_class(true_rates(said, log_odds, marks, rates))
     return tables
 
 
