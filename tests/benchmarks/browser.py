@@ -1,5 +1,6 @@
 """The app in Chromium, beside explainerdashboard on the same table and kind of model."""
 
+import re
 import sys
 import tempfile
 import time
@@ -9,10 +10,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 import prospex
 from tests.benchmarks.tasks import SEVEN, shuffled
-from tests.benchmarks.timing import TimedModel, made_up
+from tests.benchmarks.timing import made_up
 from tests.browser import chromium
 from tests.running import ROOT, free_port, listening, serving
 
@@ -28,28 +30,19 @@ OURS = """if True:
     explainer = prospex.explain(model, table[~training], truth[~training])
     explainer.show(port=int(sys.argv[2]), browser=False)
 """
-# Asked at every frame. A locator would wait up to half a second between looks.
-DRAWN = """(selector) => {
-    const within = (root) => root.querySelector(selector) ||
-        [...root.querySelectorAll("*")].some((node) => node.shadowRoot && within(node.shadowRoot));
-    return Boolean(within(document));
-}"""
-# From the event to the end of the first frame in which the number is different.
-PAINT = """async ([control, figure, value]) => {
-    const before = figure.textContent, start = performance.now();
-    if (value === null) control.click();
-    else {
-        const {set} = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
-        set.call(control, value);
-        control.dispatchEvent(new Event("input", {bubbles: true}));
-    }
-    while (figure.textContent === before) {
-        if (performance.now() - start > 3000) return null;
-        await new Promise(requestAnimationFrame);
-    }
-    await new Promise((done) => setTimeout(done));
-    return performance.now() - start;
-}"""
+BOARD = "button[aria-pressed]"
+# What each tab holds once it is drawn. One case is opened with three facts chosen.
+TABS = {
+    "How it works": ".ranking li",
+    "By group": ".dots",
+    "Model against truth": "section h2",
+    "Network": ".nodes li",
+    "About": "section h2",
+    "One case": "section h2",
+    "Explore": BOARD,
+}
+# No earlier visitor has asked for this, so the server has all of it to work out.
+UNSEEN = "#@follow=flagged&@threshold=0.3"
 
 
 @contextmanager
@@ -59,14 +52,26 @@ def _browser():
         yield playwright.chromium.launch(executable_path=chromium.find(playwright), args=offline)
 
 
+def _new_page(browser):
+    page = browser.new_page(viewport={"width": 1360, "height": 900})
+    page.add_init_script(path=Path(__file__).with_suffix(".js"))
+    return page
+
+
+def _arrive(page, url, chart=BOARD):
+    page.goto(url, wait_until="commit")
+    # Asked at every frame. A locator would wait up to half a second between looks.
+    page.wait_for_function("(chart) => window.timed?.has(chart)", arg=chart, timeout=120_000)
+    return page
+
+
 def _load(browser, url, chart):
     """A page with an empty cache, the seconds to its first chart, and its MB, unpacked."""
-    page, replies, frames = browser.new_page(viewport={"width": 1360, "height": 900}), [], []
+    page, replies, frames = _new_page(browser), [], []
     page.on("requestfinished", lambda request: replies.extend([request]))
     page.on("websocket", lambda s: s.on("framereceived", lambda frame: frames.extend([frame])))
     start = time.perf_counter()
-    page.goto(url, wait_until="commit")
-    page.wait_for_function(DRAWN, arg=chart, timeout=120_000)
+    _arrive(page, url, chart)
     seconds = time.perf_counter() - start
     page.wait_for_timeout(1000)
     bodies = [
@@ -77,76 +82,195 @@ def _load(browser, url, chart):
     return page, seconds, sum(map(len, [*bodies, *frames])) / 1e6
 
 
-def _paint_ms(page, controls, figure):
-    times, rng = [], np.random.default_rng(0)
+def _changes(page, controls, figure, pause=100):
+    """The milliseconds of each. One that changes nothing is left out."""
+    rng, figure = np.random.default_rng(0), figure.element_handle()
     for control, value in controls:
-        times.append(
-            page.evaluate(PAINT, [control.element_handle(), figure.element_handle(), value])
-        )
+        if ms := page.evaluate("(given) => timed.change(given)", [control, figure, value]):
+            yield ms
         # A fixed pause would keep every change at the same point between two frames.
-        page.wait_for_timeout((600 if value else 150) + rng.uniform(0, 17))
-    return np.median([ms for ms in times if ms is not None])
+        page.wait_for_timeout(pause + rng.uniform(0, 17))
 
 
-def _our_paint(page):
-    values = page.locator("button[aria-pressed]")
-    controls = [(values.nth(number // 2 % 12), None) for number in range(72)]
-    return _paint_ms(
-        page, controls, page.get_by_role("region", name="Outcome").locator(".sentence")
-    )
+def _median(*given):
+    return np.median([*_changes(*given)])
 
 
-def _their_paint(page):
+def _sentence(page):
+    return page.get_by_role("region", name="Outcome").locator(".sentence")
+
+
+def _values(page, selector, count):
+    """Each of the first twelve is chosen and then cleared."""
+    values = [page.locator(selector).nth(number).element_handle() for number in range(12)]
+    return [(values[number // 2 % 12], None) for number in range(count)]
+
+
+def _clicks(page):
+    return {"a click": _median(page, _values(page, BOARD, 48), _sentence(page))}
+
+
+def _typed(page):
+    """Numbers from the labels of the first card that takes one, which are within the data."""
+    card = page.locator(".card:has(form input[type=text]):has(.value)").first
+    ends = re.findall(r"[−-]?\d[\d,.]*", " ".join(card.locator(".label").all_inner_texts()))
+    box, ends = card.locator("input").element_handle(), [*dict.fromkeys(ends)]
+    found = _median(page, [(box, ends[n % len(ends)]) for n in range(24)], _sentence(page))
+    page.get_by_role("button", name="Reset").click()
+    return {"a typed number": found}
+
+
+def _what_ifs(page):
+    among, changed = page.locator(".modes input").element_handles()
+    turns = []
+    for value, _ in _values(page, BOARD, 10)[::2]:  # a new group each time
+        [*_changes(page, [(value, None)], _sentence(page))]
+        turns += [*_changes(page, [(changed, None), (among, None)], page.locator(".legend"))][:1]
+    changed.click()
+    found = _median(page, _values(page, ".tried:visible", 24), page.locator(".joint p"))
+    among.click()
+    page.get_by_role("button", name="Reset").click()
+    return {"a what-if": found, "every what-if, for a new group": np.median(turns)}
+
+
+def _threshold(page):
+    page.locator("summary", has=page.locator(".now")).click()
+    slider, figure = page.get_by_role("slider").element_handle(), page.locator(".now")
+    last = int(slider.get_attribute("max"))
+    places = [str(round(place)) for place in np.linspace(0.2 * last, 0.8 * last, 40)]
+    moves, drags = _median(page, [(slider, place) for place in places[::2]], figure), []
+    for _ in range(3):
+        [*_changes(page, [(slider, places[-1])], figure)]
+        end = figure.text_content()
+        [*_changes(page, [(slider, "1")], figure)]
+        given = [slider, figure.element_handle(), places, end]
+        drags.append(page.evaluate("(given) => timed.drag(given)", given))
+        page.wait_for_timeout(300)
+        [*_changes(page, [(slider, "1")], figure)]
+    wait, moved = np.median(drags, axis=0)
+    return {
+        "a threshold move": moves,
+        "the end of a drag": wait,
+        "frames that follow a drag, %": 100 * moved,
+    }
+
+
+def _actions(page):
+    return _clicks(page) | _typed(page) | _what_ifs(page) | _threshold(page)
+
+
+def _button(page, name):
+    return page.locator("button", has_text=re.compile(f"^{name}$")).element_handle()
+
+
+def _tabs(page):
+    found = {}
+    for name, selector in TABS.items():
+        if name == "One case":
+            cards = page.locator(".cards > .card")
+            facts = [(cards.nth(n).locator(BOARD).nth(1).element_handle(), None) for n in range(3)]
+            [*_changes(page, facts, _sentence(page))]
+        found[name] = page.evaluate("(given) => timed.open(given)", [_button(page, name), selector])
+        page.wait_for_timeout(300)
+    found["Review"] = page.evaluate("(button) => timed.download(button)", _button(page, "Review"))
+    return found
+
+
+def _meanwhile(browser, url):
+    """A second visitor's slowest click, while the first waits for something that is not kept."""
+    other, found = _arrive(_new_page(browser), url), {}
+    values = _values(other, BOARD, 2_000)
+    for name, start, link in (
+        ("How it works", "timed.open([button, '.ranking li'])", UNSEEN),
+        ("Review", "timed.download(button)", f"{UNSEEN}5"),
+    ):
+        page = _arrive(_new_page(browser), url + link)
+        page.wait_for_timeout(500)
+        page.evaluate(f"(button) => void {start}.then((ms) => took = ms)", _button(page, name))
+        clicks = []
+        for ms in _changes(other, values, _sentence(other), 50):
+            clicks.append(ms)
+            if took := page.evaluate("window.took"):
+                break
+        found[f"{name}, at a new threshold"] = took
+        found[f"another's slowest click during {name}"] = max(clicks)
+        page.close()
+    other.close()
+    return found
+
+
+def _ours(browser, url, page):
+    """The tabs come first, so that the server has had no time to spare."""
+    first = _tabs(page)
+    page.close()
+    later = _tabs(page := _arrive(_new_page(browser), url))
+    page.close()
+    found = _actions(page := _arrive(_new_page(browser), url))
+    page.close()
+    for name in first:
+        found |= {f"{name}, first visitor": first[name], f"{name}, next visitor": later[name]}
+    return found | _meanwhile(browser, url)
+
+
+def _theirs(browser, url, page):
+    """An entry in their what-if tab stands beside each of our four changes."""
     page.get_by_text("What if...").locator("visible=true").first.click()
-    figure, box = (
-        page.locator("[id^=clas-prediction-div]"),
-        page.locator("input[id^=feature-input-Income-input]"),
-    )
+    figure = page.locator("[id^=clas-prediction-div]")
+    box = page.locator("input[id^=feature-input-Income-input]").element_handle()
     figure.locator("table").wait_for(timeout=60_000)
     page.wait_for_timeout(4000)
-    return _paint_ms(page, [(box, str(40 + number % 2 * 200)) for number in range(40)], figure)
+    ms = _median(page, [(box, str(40 + number % 2 * 200)) for number in range(30)], figure, 600)
+    page.close()
+    return dict.fromkeys(["a click", "a typed number", "a what-if", "a threshold move"], ms)
 
 
-def _measure(browser, command, chart, paint):
+def _measure(browser, command, chart, rest):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     with listening(url, *command, port, cwd=ROOT):
         ready = time.time() - command[-1].stat().st_mtime  # touched when the model was fitted
-        loads = []
-        for _ in range(4):
-            page, *found = _load(browser, url, chart)
-            loads.append(found)
-            if len(loads) < 4:
-                page.close()
-        seconds, megabytes = np.median(loads[1:], axis=0)
-        painted = paint(page)
-        page.close()
-    return {
-        "model to first chart, s": ready + loads[0][0],
-        "page load, s": seconds,
-        "page, MB": megabytes,
-        "change to paint, ms": painted,
+        page, first, _ = _load(browser, url, chart)
+        found, loads = rest(browser, url, page), []
+        for _ in range(3):
+            page, *load = _load(browser, url, chart)
+            loads.append(load)
+            page.close()
+    seconds, megabytes = np.median(loads, axis=0)
+    loading = {"page load, s": seconds, "page, MB": megabytes}
+    return {"model to first chart, s": ready + first} | loading | found
+
+
+def on_saved(browser, file):
+    """All but the first chart, for a saved explainer that has a threshold and what-ifs."""
+    with serving("serve", file) as url:
+        page, seconds, megabytes = _load(browser, url, BOARD)
+        return {"page load, s": seconds, "page, MB": megabytes} | _ours(browser, url, page)
+
+
+def _wide():
+    """100 features, two models, and two protected columns."""
+    training = made_up(3_000, 100, seed=9)
+    models = {
+        name: HistGradientBoostingClassifier(max_iter=trees, random_state=0).fit(*training)
+        for name, trees in (("old", 20), ("new", 40))
     }
+    return prospex.explain(models, *made_up(5_000, 100), protected=["item 3", "item 7"])
 
 
 def browser():
-    """Each in a fresh process. The first chart is timed from the fitted model, imports included."""
+    """In ms, unless a row says otherwise. The first chart is timed from the fitted model."""
     rows = shuffled(*SEVEN["credit"][:2])
     part = int(0.4 * len(rows))
     with tempfile.TemporaryDirectory() as folder, _browser() as opened:
-        file = Path(folder) / "credit.parquet"
+        file, wide = Path(folder) / "credit.parquet", Path(folder) / "wide.prospex"
+        _wide().save(wide)  # first, so that the compiled code is cached
         rows[: 2 * part].assign(training=np.arange(2 * part) < part).to_parquet(file)
         peer = [PEER_PYTHON, Path(__file__).with_name("dashboard_peer.py"), file]
-        table = pd.DataFrame(
-            {
-                "Prospex": _measure(
-                    opened, [sys.executable, "-c", OURS, file], "button[aria-pressed]", _our_paint
-                ),
-                "explainerdashboard": _measure(opened, peer, ".main-svg .point", _their_paint),
-            }
-        )
-        prospex.explain(TimedModel(100), *made_up(5_000, 100)).save(Path(folder) / "wide.prospex")
-        with serving("serve", Path(folder) / "wide.prospex") as url:
-            page, *_ = _load(opened, url, "button[aria-pressed]")
-            table.loc["the same at 100 features, ms", "Prospex"] = _our_paint(page)
-    return table.assign(ratio=table["explainerdashboard"] / table["Prospex"])
+        columns = {
+            "Prospex": _measure(opened, [sys.executable, "-c", OURS, file], BOARD, _ours),
+            "explainerdashboard": _measure(opened, peer, ".main-svg .point", _theirs),
+            "100 features": on_saved(opened, wide),
+        }
+    table = pd.DataFrame(columns, index=list(columns["Prospex"]))
+    table.insert(2, "ratio", table["explainerdashboard"] / table["Prospex"])
+    return table
