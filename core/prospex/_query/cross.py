@@ -74,7 +74,7 @@ def cross_tables(
     level = min(clicks, MOST_CLICKS)
     if model.bands and model.calibration:
         if parts is None:
-            return _by_score(model, said, true[:, [model.bands.risk.positive]], level)
+            return _by_score(model, said, true[:, model.bands.risk.positive, None], level)
         return _by_score_with_parts(model, said, true, level, parts)
     if parts is None:
         return _by_label(model, said, true, level)
@@ -105,7 +105,7 @@ def _by_score_with_parts(
     if free.any() and said[0] @ free < _TAKEN_IN * parts.shares[0].sum():
         # The first part was published last, so its total takes in the few people of any part that
         # was refused. What it leaves says nothing of them, and the curve has to.
-        few = _by_score(model, said, true[:, [positive]], level)[0, free].sum(axis=0)
+        few = _by_score(model, said, true[:, positive, None], level)[0, free].sum(axis=0)
         first = (true[0] - few - parts.shares[1:].sum(axis=0)).clip(0)
         parts = parts._replace(shares=np.vstack([first, parts.shares[1:]]))
     lines, flagged = _scaled_to(parts, said), parts.lines[cut:].any(axis=0)
