@@ -76,6 +76,23 @@ def test_features_that_give_the_target_away_are_flagged(check):
     assert status == 0 and "Warning" not in said
 
 
+def test_a_column_that_is_filled_in_afterwards_is_flagged(check):
+    chance = np.random.default_rng(0).random((2, 1200))
+    said = check(
+        SOUND % "",
+        Reminders=lambda rows: np.where((rows.Status == "bad") | (chance[0] < 0.4), 2, np.nan),
+        Savings=lambda rows: np.where(chance[1] < 0.5, rows.Age, np.nan),
+    )[1]
+    assert "Warning: columns.Reminders: its empty cells give" in said and "Savings" not in said
+
+
+def test_a_leak_hides_no_fault_of_the_model(check, tmp_path):
+    (tmp_path / "model.pkl").touch()
+    spec = (SOUND % "").replace('train = "linear"', 'file = "model.pkl"')
+    said = check(spec, Copy=lambda rows: rows.Status)[1]
+    assert "Fault: columns.Copy" in said and "--trust" in said and "2 faults" in said
+
+
 def test_an_amount_in_another_unit_gives_it_away_too(check):
     spec = (SOUND % "").replace("Status", "Income")
     assert "Fault: columns.Weekly" in check(spec, Weekly=lambda rows: rows.Income / 52)[1]

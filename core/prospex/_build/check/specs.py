@@ -106,8 +106,11 @@ def check(
         with findings.under("data"):
             own = configured.table(progress) if configured and spec.data.path is None else None
             frame = dataset.table_of(spec, own)
-            _check_columns(spec, frame, findings)
-            if not findings.faults:
+            columns = _check_columns(spec, frame, findings)
+            can_build = not findings.faults  # a leak misleads a build, but does not stop it
+            if spec.data.truth in frame:
+                _check_leakage(spec, frame[spec.data.truth], columns, findings)
+            if can_build:
                 with findings.under():
                     trial = build(spec.model_copy(update={"effort": "quick"}), frame, trust=trust)
                     guesses = [n for n in trial.about.notices if n.code in _GUESSES]
@@ -144,7 +147,8 @@ def _check_parts(spec: Spec, findings: Findings) -> Registry:
     return plugins
 
 
-def _check_columns(spec: Spec, frame: pd.DataFrame, findings: Findings) -> None:
+def _check_columns(spec: Spec, frame: pd.DataFrame, findings: Findings) -> list[Column]:
+    """Also gives the columns that would be on the board."""
     hidden = {name for names in dataset.hidden_columns(spec).values() for name in names}
     hidden |= {spec.cases, spec.person or None, spec.weights}
     names = [name for name in frame.columns if name not in hidden]
@@ -167,8 +171,7 @@ def _check_columns(spec: Spec, frame: pd.DataFrame, findings: Findings) -> None:
         with findings.under("weights"):
             checked_weights(frame[spec.weights])
     _check_questions(spec, variables, findings)
-    if spec.data.truth in frame:
-        _check_leakage(spec, frame[spec.data.truth], columns, findings)
+    return columns
 
 
 def _check_questions(spec: Spec, variables: dict[str, Variable], findings: Findings) -> None:
@@ -196,3 +199,5 @@ def _check_leakage(spec: Spec, truth: pd.Series, columns: list[Column], findings
             findings.faults.append(f"{key}: it gives the target away, all by itself. {remedy}")
         elif leakage.settles_some(column):
             findings.warnings.append(f"{key}: some of its values give the target away. {remedy}")
+        elif leakage.is_filled_in_after(column):
+            findings.warnings.append(f"{key}: its empty cells give the target away. {remedy}")

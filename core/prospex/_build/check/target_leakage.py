@@ -14,6 +14,7 @@ _SAMPLE_ROWS = 10_000  # a tree is fitted for every column, and a leak shows in 
 _NEARLY_ALL = 0.95  # of the truth's variance; an honest single feature hardly ever explains this
 _PURE = 0.98  # allows for a few wrongly recorded rows
 _PURE_ROWS = 30  # so many of an uncommon class in one leaf are no accident
+_EMPTY_SHARE = 0.1  # a column with fewer gaps is not one that is filled in for some cases only
 
 
 class TargetLeakage:
@@ -55,3 +56,12 @@ class TargetLeakage:
         certain = tree.predict(ranks).reshape(self._answers.shape) >= _PURE
         usual = self._answers.mean(axis=0)
         return bool(((usual < 0.4) & (certain.mean(axis=0) > 0.1 * usual)).any())
+
+    def is_filled_in_after(self, column: Column) -> bool:
+        """Whether a gap in it all but rules out a class, as having no cause of death does."""
+        is_empty = np.isnan(column.values[self._rows])
+        if not self._classes or is_empty.mean() < _EMPTY_SHARE:
+            return False
+        by_chance = is_empty.sum() * self._answers.mean(axis=0)
+        seen = self._answers[is_empty].sum(axis=0)
+        return bool(((by_chance >= _PURE_ROWS) & (seen <= (1 - _PURE) * by_chance)).any())
