@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import sys
 from pathlib import Path
@@ -30,12 +31,31 @@ def test_build_from_a_column_then_query(folder, capsys):
     line = "build --data loans.csv --prediction said --truth Status --effort quick -o a.prospex"
     code, out, err = command(line, capsys)
     assert code == 0 and "holds no rows" in out and "Learning the network" in err
+    assert "\r" not in err  # a log cannot redraw a bar
     _, out, _ = command("query a.prospex Home=rent --json Age=20 Age=40 Region!=east", capsys)
     explainer = prospex.load("a.prospex")
     assert "said" not in explainer.features and "Status" not in explainer.features
     answer = explainer.query({"Home": "rent", "Age": [20, 40], "Region": prospex.Not("east")})
     assert json.loads(out)["outcome"] == answer.outcome.to_dict()
     assert "the model predicts “bad”" in command("query a.prospex Home=rent", capsys)[1]
+
+
+def test_a_backward_question_prints_who_they_are(loan_file, loan_explainer, capsys):
+    out = command(f"query {loan_file} @outcome=flagged", capsys)[1]
+    these, everyone = (
+        loan_explainer.query(evidence).marginals["Home"]["own"]
+        for evidence in ({prospex.OUTCOME: "flagged"}, {})
+    )
+    assert f"Home own {these:.0%} {everyone:.0%}" in " ".join(out.split())
+    assert "Region" not in out
+
+
+def test_a_table_and_its_sentence_round_a_range_alike(loan_explainer):
+    for income in range(40, 90, 5):
+        text = repr(loan_explainer.query({"Income": income, "Home": "own", "Record": "clean"}))
+        said = re.search(r"Average risk .*\((.*)–(.*)\)", text).groups()
+        row = next(line for line in text.splitlines() if line.startswith("Risk of"))
+        assert said == tuple(cell.rstrip("%") for cell in row.split()[4:6])
 
 
 def test_a_build_says_when_its_file_holds_rows(folder, capsys):

@@ -12,7 +12,11 @@ from prospex.ui.messages import (
     findings,
     matching,
     outcome_lines,
+    percent,
+    range_ends,
     sentence,
+    standing_out,
+    state_label,
     truth_count,
     warnings,
 )
@@ -29,6 +33,10 @@ def outcome_table(arrays: QueryArrays) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.Index(outcome.states, name=outcome.label))
 
 
+def _cells(figure: tuple[float, ...], metric: OutcomeMetric) -> list[str]:
+    return [metric.text(figure[0]), *range_ends(figure[1:], metric.text)] if figure else [""] * 3
+
+
 def _percentages(arrays: QueryArrays) -> pd.DataFrame:
     """Only like stands beside like."""
     names = ["model", "low", "high"]
@@ -36,14 +44,28 @@ def _percentages(arrays: QueryArrays) -> pd.DataFrame:
     rows = {}
     for line in outcome_lines([arrays]):
         figures = [line.figure(arrays, truth) for truth in (False, True)]
-        texts = [
-            text for figure in figures for text in [*map(line.metric.text, figure)] or [""] * 3
-        ]
+        texts = [text for figure in figures for text in _cells(figure, line.metric)]
         if any(figures):
             label = line.metric.phrase("part") if line.metric.state is None else line.label
             rows[label] = texts[: len(names)]
     table = pd.DataFrame(list(rows.values()), list(rows), names)
     return table.loc[:, (table != "").any()]
+
+
+def _who_they_are(arrays: QueryArrays) -> pd.DataFrame:
+    """A backward question's bars beside its group's, for the features that set them apart."""
+    rows = {}
+    for name in standing_out(arrays):
+        feature, span = arrays.features[name], arrays.slices[name]
+        for state, bars in enumerate(
+            zip(arrays.bars[span], arrays.forward.bars[span], strict=True)
+        ):
+            rows[feature.label, state_label(feature, state)] = [*map(percent, bars)]
+    return pd.DataFrame(rows, ["these", "all"]).T
+
+
+def _tables(arrays: QueryArrays) -> list[pd.DataFrame]:
+    return [table for table in (_percentages(arrays), _who_they_are(arrays)) if not table.empty]
 
 
 def _counts(arrays: QueryArrays) -> list[str]:
@@ -55,8 +77,8 @@ def _counts(arrays: QueryArrays) -> list[str]:
 
 def answer_text(arrays: QueryArrays) -> str:
     """An answer for a terminal."""
-    lines, table = [sentence(arrays), *findings(arrays), ""], _percentages(arrays)
-    lines += [*[table.to_string(), ""] * (not table.empty), *_counts(arrays)]
+    lines = [sentence(arrays), *findings(arrays), ""]
+    lines += [*(f"{table.to_string()}\n" for table in _tables(arrays)), *_counts(arrays)]
     return "\n".join(lines + [f"Note: {warning}" for warning in warnings(arrays)])
 
 
@@ -66,10 +88,9 @@ def _paragraphs(*texts: str) -> str:
 
 def answer_html(arrays: QueryArrays) -> str:
     """An answer for a notebook."""
-    figures = _percentages(arrays)
-    table = "" if figures.empty else figures.to_html(escape=True)
+    tables = "".join(table.to_html(escape=True) for table in _tables(arrays))
     after = _paragraphs(*_counts(arrays), *warnings(arrays))
-    return f"<div>{_paragraphs(sentence(arrays), *findings(arrays))}{table}{after}</div>"
+    return f"<div>{_paragraphs(sentence(arrays), *findings(arrays))}{tables}{after}</div>"
 
 
 def explainer_html(about: About, overall: QueryArrays) -> str:

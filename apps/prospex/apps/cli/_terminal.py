@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,11 +14,17 @@ if TYPE_CHECKING:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
+    """A bar in a terminal. A log, which cannot redraw one, gets a line for each step."""
     from tqdm import tqdm
 
-    with tqdm(total=100, bar_format="{percentage:3.0f}% |{bar:25}| {desc}", leave=False) as bar:
+    look = "{percentage:3.0f}% |{bar:25}| {desc}"
+    logged: set[str] = set()
+    with tqdm(total=100, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
 
         def report(step: str, done: float) -> None:
+            if bar.disable and step not in logged:
+                logged.add(step)
+                print(step, file=sys.stderr)
             bar.n = round(100 * done)
             bar.set_description_str(step)
 

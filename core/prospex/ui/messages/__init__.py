@@ -17,6 +17,7 @@ from prospex.ui.messages._backward import (
     describe_group,
     flagged_state,
     is_nobody,
+    standing_out,
     who,
     who_share,
 )
@@ -168,6 +169,7 @@ __all__ = [
     "setup_notes",
     "shortened",
     "site_words",
+    "standing_out",
     "state_label",
     "summary_metrics",
     "threshold_text",

@@ -14,6 +14,8 @@ from prospex.ui.messages._states import MOST_CLICKS_SAID, describe, describe_sta
 
 CROWD = 1_000
 _NOBODY = 1e-9  # a share that is only the rounding error of none
+_LEAST_APART = 0.05  # of the cases would have to change their value, to look like the rest
+_MOST_APART = 3  # features; they share one line above the cards
 
 # Whether each is flagged, and whether it had the outcome.
 _KINDS = {
@@ -242,6 +244,35 @@ def is_nobody(arrays: QueryArrays) -> bool:
     True
     """
     return arrays.is_backward and _share(arrays.forward, _asked(arrays.selection)) < _NOBODY
+
+
+def standing_out(arrays: QueryArrays) -> list[str]:
+    """The few features that set a backward question's cases apart most from their group.
+
+    Parameters
+    ----------
+    arrays : QueryArrays
+
+    Returns
+    -------
+    list of str
+        Their names, the furthest apart first. Empty for any other question.
+
+    Examples
+    --------
+    >>> from prospex import OUTCOME, testing, ui
+    >>> answer = testing.example_explainer().query({OUTCOME: "flagged"})
+    >>> "home" in ui.messages.standing_out(answer.arrays)
+    True
+    """
+    if not arrays.is_backward or is_nobody(arrays):
+        return []
+    usual, rows = arrays.forward.bars, arrays.rows or arrays.about.min_group
+    # Total variation distance, less a standard error for each value, which chance would give.
+    beyond = abs(arrays.bars - usual) - np.sqrt((usual * (1 - usual)).clip(0) / rows)
+    apart = {name: beyond[span].sum() / 2 for name, span in arrays.slices.items()}
+    ranked = sorted(apart, key=lambda name: -apart[name])[:_MOST_APART]
+    return [name for name in ranked if apart[name] >= _LEAST_APART]
 
 
 def who_sentence(arrays: QueryArrays) -> str:

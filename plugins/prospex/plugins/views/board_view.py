@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from prospex import Explainer, ProspexError, Variable, Visit
 from prospex.plugins.views._changes import Changes
 from prospex.plugins.views._component import FeatureBoard
@@ -19,6 +17,7 @@ from prospex.ui.messages import (
     percent,
     read_value,
     series,
+    standing_out,
     state_label,
     who,
 )
@@ -26,7 +25,6 @@ from prospex.ui.messages import (
 _MOST_MEMBERS = 60  # of a pooled state, in its tooltip
 _SPAN_STATES = 4  # with fewer, one "or" makes any span
 _BEST_QUESTIONS = 3  # they share one line above the cards
-_LEAST_APART = 0.05  # of the cases would have to change their value, to look like the rest
 
 
 def render(visit: Visit) -> FeatureBoard:
@@ -192,12 +190,7 @@ class _BoardState:
         arrays = self.visit.answer.arrays
         if is_nobody(arrays):
             return {"legend": BOARD.text("who_nobody", who=who(arrays))}
-        usual, rows = arrays.forward.bars, arrays.rows or arrays.about.min_group
-        # Total variation distance, less a standard error for each value, which chance would give.
-        beyond = abs(arrays.bars - usual) - np.sqrt((usual * (1 - usual)).clip(0) / rows)
-        apart = {name: beyond[span].sum() / 2 for name, span in arrays.slices.items()}
-        ranked = sorted(apart, key=lambda name: -apart[name])[:_BEST_QUESTIONS]
-        best = [name for name in ranked if apart[name] >= _LEAST_APART]
+        best = standing_out(arrays)
         legend = [BOARD.text("who_legend", who=who(arrays))]
         if not (arrays.keeps_rows and arrays.counted):
             legend.append(BOARD.text("who_estimated"))
