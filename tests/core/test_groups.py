@@ -15,7 +15,7 @@ import prospex
 from prospex import ProspexError, Visit
 from prospex._query.intervals import wilson
 from prospex.apps.cli import main
-from prospex.plugins.views import comparison_view, groups_view
+from prospex.plugins.views import about_view, comparison_view, groups_view
 from prospex.plugins.views.review import review_page
 from prospex.ui.messages import group_label
 from tests import loans
@@ -143,6 +143,13 @@ def test_the_tab_names_a_real_difference_and_never_says_fair(private):
     found = json.loads(tab.state)[1]
     assert found["findings"][0].startswith("No group differs")
     assert "No figure here can show that a model is fair" in found["note"]
+
+
+def test_the_verdict_names_every_kind_of_error_that_differs_by_group(private):
+    _, fails, _ = sections(about_view, Visit(private))[0]["subjects"]
+    (colour,) = (sentence for sentence in fails[1] if sentence.startswith("Colour:"))
+    assert "False alarms are more common" in colour and "real cases are caught" in colour
+    assert "average risk" not in colour  # a difference, but no error
 
 
 def test_a_small_group_has_no_figures_and_is_named_as_too_few():

@@ -1,6 +1,6 @@
 """The words for comparing groups, populations and models."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from prospex._query.arrays import QueryArrays
 from prospex._query.disparities import Breakdown
@@ -272,7 +272,7 @@ def gap_text(metric: OutcomeMetric, difference: float) -> str:
 
 
 def disparities(
-    arrays: QueryArrays, found: Breakdown, reference: int
+    arrays: QueryArrays, found: Breakdown, reference: int, measures: Collection[str] = _ORDER
 ) -> tuple[list[str], list[str]]:
     """The differences that are beyond chance, and what could not be told.
 
@@ -283,6 +283,8 @@ def disparities(
     found : Breakdown
     reference : int
         A place in its `groups`.
+    measures : collection of str, optional
+        Tell only the differences in these.
 
     Returns
     -------
@@ -299,7 +301,7 @@ def disparities(
         [group_label(arrays.features, g.selection) for g in found.groups],
         arrays.about.noun,
     )
-    differences = list(_differences(arrays, found, reference, labels))
+    differences = list(_differences(arrays, found, reference, labels, measures))
     if not differences and sum(bool(group.rows) for group in found.groups) > 1:
         differences.append(
             _(
@@ -329,11 +331,15 @@ def disparities(
 
 
 def _differences(
-    arrays: QueryArrays, found: Breakdown, reference: int, labels: list[str]
+    arrays: QueryArrays,
+    found: Breakdown,
+    reference: int,
+    labels: list[str],
+    measures: Collection[str],
 ) -> Iterator[str]:
     apart = found.beyond_chance(reference)
     for measure in sorted(found.measures, key=_ORDER.index):
-        if not apart[measure]:
+        if measure not in measures or not apart[measure]:
             continue
         text, places = measure_text(arrays, measure), (*apart[measure], reference)
         values = {at: found.groups[at].figures[measure].value for at in places}

@@ -89,11 +89,11 @@ class Split:
         return section | {"dots": panels, "note": paragraph(key, section["note"])}
 
     def mistakes(self) -> list[str]:
-        """The first sentence on groups in which the model errs more or less, if there is one."""
+        """The sentences on groups in which the model errs more or less, if there are any."""
         apart = [m for m in _ERRORS if self._apart.get(m)]
-        first = disparities(self._arrays, self._found, self._base)[0][:1] if apart else []
+        said = disparities(self._arrays, self._found, self._base, apart)[0] if apart else []
         features = feature_list(self._arrays, self._names)
-        return [GROUPS.text("named", features=features, sentence=own) for own in first]
+        return [GROUPS.text("named", features=features, sentence=paragraph(*said))] if said else []
 
     def _what_is_flagged(self) -> str:
         arrays, state = self._arrays, self._explainer.flagged
