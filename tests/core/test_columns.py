@@ -47,6 +47,12 @@ def board_of(rows, **settings):
     [
         ("first", invented(40, 1)),
         ("Vorname", invented(5, 1)),
+        ("Nom de famille", invented(5, 1)),
+        ("nombre_completo", invented(5, 1)),
+        ("الاسم", pick("سلمى", "كريم", "هدى")),
+        ("Téléphone", pick(612345678, 612345679)),
+        ("Dirección", invented(40, 1)),
+        ("رقم الهاتف", pick(791234567, 791234568)),
         ("mother_name", invented(4, 1)),
         ("caseworker", invented(20, 1)),
         ("seen_by", pick("Dr. Qex", "Dr. Vool", "Dr. Zab")),

@@ -42,9 +42,19 @@ _NAMES = frozenset(
 _PARTS = "first|last|full|sur|given|family|middle|maiden|nick|fore|legal|preferred|birth|display"
 _NAME_COLUMN = rf"(.* )?({_PARTS}|{PEOPLE}|{ROLES})( s)? ?names?( ?\d)?|[flm] ?name"
 _NAME_COLUMN += rf"|(({_PARTS}) )?initials|({_PARTS}) initial"
-_NAME_COLUMN += rf"|name ({_PARTS}|of .*({PEOPLE}|{ROLES}))|nom|pr[eé]nom|apellidos?|(vor|nach)name"
+_NAME_COLUMN += rf"|name ({_PARTS}|of .*({PEOPLE}|{ROLES}))|(vor|nach)name"
+# In the page's other languages. "Nombre" alone is also French for a count.
+_NAME_COLUMN += (
+    r"|(noms?|pr[eé]noms?)( (et )?pr[eé]noms?| de famille| complet| du (patient|client))?"
+)
+_NAME_COLUMN += (
+    r"|((primer|segundo|nombres? y) )?apellidos?|nombre (completo|del? (paciente|cliente))"
+)
+_NAME_COLUMN += r"|الاسم( (الأول|الاول|الكامل|الثلاثي))?|اسم (العائلة|الأب|الأم|المريض|المستفيد)"
 _MAYBE_NAME_COLUMN = rf"first|last|given|middle|names?|nombre|(.* )?({ROLES})|.* by|assigned to"
 _CONTACT_WORDS = "(tele|cell ?)?phone|mobile|cell|tel|fax|whatsapp|e ?mail|address|addr|street|iban"
+_CONTACT_WORDS += "|t[eé]l[eé]phone|t[eé]l|portable|courriel|adresse"
+_CONTACT_WORDS += "|tel[eé]fono|m[oó]vil|celular|correo|direcci[oó]n|(ال)?(هاتف|جوال|عنوان)"
 _CONTACT_COLUMN = rf"(.* )?({_CONTACT_WORDS}|contact|ip)( ?(no|nr|num|number|line|details))? ?\d*"
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
 _NAME = re.compile(rf"{_WORD}(,?[ _]{_WORD}){{0,4}}")
