@@ -141,6 +141,19 @@ def test_models_are_trained_on_other_people():
     assert list(data.source_of("m").feature_names_in_) == ["age", "ward"]
 
 
+@pytest.mark.parametrize("kind", ["linear", "boosted"])
+@pytest.mark.parametrize("scale", [1, 100.5])
+def test_a_stock_model_learns_from_the_weights(kind, scale):
+    rng = np.random.default_rng(1)
+    is_ill = rng.random(1000) < 0.5  # oversampled: by weight, one in ten is ill
+    truth = is_ill * scale + (scale > 1) * rng.random(1000)
+    rows = pd.DataFrame({"x": rng.integers(2, size=1000), "y": truth, "w": 9 - 8 * is_ill})
+    data = Dataset(Spec(data={"truth": "y"}, models={"m": {"train": kind}}, weights="w"), rows)
+    model = data.source_of("m")
+    said = model.predict(rows) / scale if scale > 1 else model.predict_proba(rows)[:, 1]
+    assert said.mean() == pytest.approx(0.1, abs=0.03)
+
+
 @pytest.mark.parametrize("count", [0, 1, 10])
 def test_a_small_state_teaches_the_networks_nothing(count):
     rows = visits().drop(columns="patient_id")[:1000]

@@ -12,7 +12,7 @@ from prospex._build.common.names import design_columns, missing_columns, named_c
 from prospex._build.common.people import person_keys, person_numbers
 from prospex._build.common.request import LongFile
 from prospex._build.common.screening import reasons_to_set_aside
-from prospex._build.common.weights import checked_weights
+from prospex._build.common.weights import checked_weights, with_mean_one
 from prospex._build.ingest.codebook import described, known_cells
 from prospex._build.ingest.person import find_person
 from prospex._build.ingest.training import train
@@ -171,5 +171,8 @@ class Dataset:
         numeric = truth.dtype.kind in "iuf" and are_amounts(numbers_of(truth))
         if spec.outcome_kind:
             numeric = spec.outcome_kind == "number"
+        weights = with_mean_one(checked_weights(rows[spec.weights])) if spec.weights else None
         with blaming("Training the model"):
-            return train(own, rows, columns, truth, numeric=numeric, seed=spec.seed)
+            return train(
+                own, rows, columns, truth, numeric=numeric, weights=weights, seed=spec.seed
+            )

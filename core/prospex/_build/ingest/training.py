@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prospex._base.types import Floats
 from prospex._build.common.columns import Column
 from prospex.spec import ModelSpec
 
@@ -17,6 +18,7 @@ def train(
     truth: pd.Series,
     *,
     numeric: bool,
+    weights: Floats | None,
     seed: int,
 ) -> Any:
     """A scikit-learn pipeline: gaps filled and numbers scaled, then a linear or boosted model."""
@@ -54,5 +56,6 @@ def train(
             model, func=np.asarray, inverse_func=lambda said: said.clip(0), check_inverse=False
         )
     prepare = compose.make_column_transformer((scale, numbers), (encode, words))
-    steps = preprocessing.FunctionTransformer(plain), prepare, model
-    return pipeline.make_pipeline(*steps).fit(rows[[column.name for column in columns]], truth)
+    whole = pipeline.make_pipeline(preprocessing.FunctionTransformer(plain), prepare, model)
+    for_model = {f"{whole.steps[-1][0]}__sample_weight": weights}
+    return whole.fit(rows[[column.name for column in columns]], truth, **for_model)
