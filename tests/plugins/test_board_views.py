@@ -19,12 +19,14 @@ from prospex.plugins.views import (
     comparison_view,
     gaps_view,
     groups_view,
+    how_view,
     network_view,
     outcome_view,
     selection_view,
 )
 from prospex.plugins.views._downloads import download
 from prospex.ui.messages import (
+    NETWORK,
     OutcomeMetric,
     amount,
     as_label,
@@ -351,3 +353,20 @@ def test_a_download_is_what_is_on_the_screen(loan_explainer):
     visit.open("groups")
     page = download(visit, "html")["content"]
     assert "By group" in page and "If this were changed" not in page
+
+
+def test_how_it_works_and_the_network_are_in_the_downloads_while_open(loan_explainer):
+    visit = Visit(loan_explainer)
+    how_view.render(visit), network_view.render(visit)
+    (first, second), strength = next(iter(loan_explainer.dependences.items()))
+    segment = loan_explainer.overview().segments[-1]
+    shown = {
+        "how": ["What moves the answer", f"{segment.share:.0%} of all applicants"],
+        "network": [NETWORK.text("ties_table"), first, second, f"{strength:.2f}"],
+    }
+    for tab, texts in shown.items():
+        assert texts[0] not in download(visit, "csv")["content"]
+        visit.open(tab)
+        for kind in ("csv", "html"):
+            content = download(visit, kind)["content"]
+            assert [text for text in texts if text not in content] == []

@@ -11,8 +11,8 @@ from prospex.plugins.views._asking import explore
 from prospex.plugins.views._axes import round_ticks
 from prospex.plugins.views._component import HowItWorks
 from prospex.plugins.views._quiz import quiz
-from prospex.plugins.views._sections import Bar
-from prospex.plugins.views._sections.drivers import leaning, typical_move
+from prospex.plugins.views._sections import Bar, Section
+from prospex.plugins.views._sections.drivers import leaning, ranking, typical_move
 from prospex.ui.messages import (
     HOW,
     QUIZ,
@@ -38,7 +38,7 @@ _FULL_WIDTH: dict[str, Any] = {"margin": 0, "sizing_mode": "stretch_width"}
 def render(visit: Visit) -> HowItWorks:
     """The view for one visitor."""
     tab = _Tab(visit)
-
+    visit.add_to_downloads(tab.sections, "how")
     actions: dict[str, Any] = {
         "explore": partial(explore, visit),
         "choose": tab.chosen.set,
@@ -79,6 +79,21 @@ class _Tab:
             if self._plotted[slot] is not driver:  # an old chart must not stand under a new text
                 self._plotted[slot], self.slots[slot].objects = None, []
         return page.state | {"page": self._pages, "cards": list(map(page.card, shown))}
+
+    def sections(self) -> list[Section]:
+        visit, state = self.visit, self.page.state
+        drivers = ranking(visit.explainer, visit.focus, risk=visit.follows_risk)
+        pairs = [pair["text"] for pair in state["pairs"]] or [HOW.text("no_pairs")]
+        groups = [group | {"text": group["size"]} for group in state["groups"]]
+        return [
+            drivers | {"text": [state["figure"], *drivers["text"]]},
+            {"title": HOW.text("pairs"), "text": pairs},
+            {
+                "title": HOW.text("groups"),
+                "text": [HOW.text("groups_note" if groups else "one_group")],
+                "groups": groups,
+            },
+        ]
 
     def plot(self, slot: int) -> None:
         """The browser asks for a chart when it comes into sight, so that the text need not wait."""

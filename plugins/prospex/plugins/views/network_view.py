@@ -7,6 +7,7 @@ from prospex.plugin import Arc, Floats
 from prospex.plugins.views._component import Graph
 from prospex.plugins.views._graph_figure import Figure, Node, Piece
 from prospex.plugins.views._graphs import arc_strengths, fitted_diagram, is_hidden, reliance_diagram
+from prospex.plugins.views._sections import Section
 from prospex.plugins.views._themes import by_importance, theme_colours, theme_title
 from prospex.ui.messages import NETWORK, describe_states, number, percent, shortened, state_label
 
@@ -18,6 +19,7 @@ _TABLE_LINES = 200  # a hundred features can have thousands of ties
 def render(visit: Visit) -> Graph:
     """The view for one visitor."""
     tab, explainer = _Tab(visit), visit.explainer
+    visit.add_to_downloads(tab.sections, "network")
     features = [explainer.features[name] for name in by_importance(explainer)]
     fixed = {
         "words": NETWORK.labels(),
@@ -68,11 +70,30 @@ class _Tab:
         else:
             self._least[self._fitted].set(weakest)
 
-    def state(self) -> dict[str, Any]:
+    def _plan(self) -> None:
         plan = self.visit.explainer.model, self._fitted, self._weakest
         if self._planned != plan:
             self._planned, self._colours = plan, theme_colours(self.visit.explainer)
             self._words = self._plan_fitted() if self._fitted else self._plan_reliance()
+
+    def sections(self) -> list[Section]:
+        self._plan()
+        tables = [
+            {
+                "title": title,
+                "table": [
+                    header,
+                    *([first, (second, ""), (size, "")] for first, second, size in lines),
+                ],
+                "note": cut,
+            }
+            for title, header, lines, cut in self._words["tables"]
+            if lines
+        ]
+        return [{key: self._words[key] for key in ("title", "cautions")}, *tables]
+
+    def state(self) -> dict[str, Any]:
+        self._plan()
         nodes = {name: self._node(name) for name in self._diagram.layout.boxes}
         self.figure.draw(self._diagram, nodes)
         return {

@@ -37,10 +37,10 @@ def typical_move(metric: OutcomeMetric, size: float) -> str:
     return HOW.text("unknown") if isnan(size) else metric.change(size).replace("+", "")
 
 
-def ranking(explainer: Explainer) -> Section:
-    """For the explainer's own figure."""
-    arrays, overview = explainer.overall.arrays, explainer.overview()
-    metric, drivers = OutcomeMetric(arrays), overview.drivers
+def ranking(explainer: Explainer, focus: int | None = None, *, risk: bool = True) -> Section:
+    """By default for the explainer's own figure."""
+    arrays, overview = explainer.overall.arrays, explainer.overview(focus, risk=risk)
+    metric, drivers = OutcomeMetric(arrays, focus, risk=risk), overview.drivers
     labels = {driver.name: arrays.features[driver.name].label for driver in drivers}
     listed = drivers[:_LISTED]
     sizes = {"changed": [d.direct for d in listed], "among": [d.associated for d in listed]}
