@@ -34,6 +34,18 @@ def test_guesses_are_forgotten_in_time_and_after_the_right_password(site, monkey
     assert try_password(site, "ann").status_code == 303
 
 
+def test_a_strangers_guesses_do_not_lock_out_a_browser_that_has_signed_in(site):
+    anns, bos = (
+        {"Cookie": f"prospex-browser={try_password(site, name).cookies['prospex-browser']}"}
+        for name in ("ann", "bo")
+    )
+    assert not is_in(site, anns)
+    assert [try_password(site, "ann", "x").status_code for _ in range(11)][-1] == 429
+    assert try_password(site, "ann", headers=bos).status_code == 429
+    assert try_password(site, "ann", headers=anns).status_code == 303
+    assert [try_password(site, "ann", "x", anns).status_code for _ in range(11)][-2:] == [401, 429]
+
+
 ANOTHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1).hash("another")
 EDITS = {
     "user removed": lambda values: values["login"]["users"].pop("bo"),

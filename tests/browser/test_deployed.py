@@ -174,7 +174,7 @@ def test_a_user_who_is_taken_out_of_the_file_loses_her_open_page(visit, protecte
     app = visit(f"{protected.url}/brief#Home=rent")
     sign_in(app.page, "ann")
     app.shows(loan_explainer.reworded(noun="clients").query(RENTS))
-    (cookie,) = app.page.context.cookies()
+    (cookie,) = (own for own in app.page.context.cookies() if own["name"] == "prospex")
     login = protected.protected["login"]
     protected.write(login=login | {"users": {"bo": login["users"]["bo"]}})
     expect(app.page.get_by_role("alert")).to_contain_text("Your sign-in has ended.")

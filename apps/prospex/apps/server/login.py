@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # A path of this site, other than these pages. No browser takes it for another host.
 _OWN_PATH = re.compile(r"(?!/log(in|out)(/|$))(/[\w.~%-]+)+/?", re.ASCII)
 _LONGEST_PATH = 400  # characters; it has to fit in a cookie
+_MARK = "prospex-browser"
+_MARK_DAYS = 31  # as long as Tornado honours a signed value
 _TRIP = "prospex-trip-"  # with its state, the cookie of one tab that is away at the provider
 _TRIP_SECONDS = 15 * 60  # time to find a second factor
 _MOST_TRIPS = 6  # at once; with more cookies a request could outgrow nginx's 8 kB
@@ -72,6 +74,9 @@ class _Door(Page):
         except ProspexError as error:
             log.error("%s", error)
             return self.refuse("unavailable", visitor)
+        if visitor.method == "password":
+            mark = passwords.new_mark(self.gate, visitor.name)
+            self.keep(_MARK, mark, "login", expires_days=_MARK_DAYS)
         audit.record("signed_in", visitor)
         return self.go_on()
 
@@ -111,7 +116,7 @@ class SignIn(_Door):
             self.get_body_argument("password", "", strip=False),
         )
         try:
-            reason = await passwords.objection(self.gate, name, password)
+            reason = await passwords.objection(self.gate, name, password, self.get_cookie(_MARK))
         except ProspexError as error:
             log.error("%s", error)
             reason = "unavailable"
