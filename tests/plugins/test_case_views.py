@@ -10,8 +10,9 @@ from prospex import OUTCOME, Visit, testing
 from prospex.apps.cli import main
 from prospex.apps.page import links
 from prospex.plugins.views import board_view, case_view, comparison_view, selection_view
+from prospex.plugins.views._changes import Changes
 from prospex.ui.downloads import answer_csv, answer_page
-from prospex.ui.messages import matching, percent
+from prospex.ui.messages import BOARD, matching, percent
 from tests import loans
 
 CASE = {"Age": 41, "Home": "rent", "Income": 31.5, "Debt": 0, "Record": "bad", "Region": "east"}
@@ -108,6 +109,19 @@ def test_an_arrow_shows_only_for_a_clear_effect(loan_explainer):
             seen.add(sign := value["move"][0])
             assert sign not in "+−" or what_if.is_clear(label, visit.focus)
     assert {"+", "−", "≈"} <= seen
+
+
+def test_a_change_is_as_clear_when_tried_as_on_its_card(loan_explainer):
+    visit, seen = visit_of(loan_explainer, {"Home": "rent"}), set()
+    visit.follow_risk(False)
+    changes = Changes(visit)
+    for name, card in changes.state()["cards"]:
+        for state, value in enumerate(card["values"]):
+            changes.toggle(name, state)
+            seen.add(is_unclear := value.get("move") == BOARD.text("unclear"))
+            assert (BOARD.text("joint_unclear") in changes.state()["joint"]) == is_unclear
+            visit.drop_change()
+    assert seen == {True, False}
 
 
 def test_ignored_and_tied_features_say_so(tied):

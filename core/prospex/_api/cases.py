@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from prospex._base.types import AVERAGE
 from prospex._query import asking
 from prospex._query.arrays import QueryArrays, drawn_cases
 from prospex._query.cases import Change
 from prospex._query.estimate import Estimate
+from prospex._query.probe import Metric
+from prospex._response.heads import Said
 from prospex._variables.values import as_given
 from prospex._variables.variable import Variable
 
@@ -36,21 +37,18 @@ class Turn:
     after: Estimate
 
 
-def contributions(arrays: QueryArrays, state: int) -> pd.Series:
-    """In the units of what is followed for a state: its risk, else its share, or a mean."""
-    risk, moves = arrays.card.risk, {}
-    for name, said in asking.contributions(arrays).items():
-        moves[name] = said.level[0] if state == AVERAGE else said.shares[state]
-        if risk and risk.is_probability:
-            is_turned = bool(risk.thresholds) and state != risk.positive
-            moves[name] = said.level[0 if risk.thresholds else state] * (-1 if is_turned else 1)
+def contributions(arrays: QueryArrays, metric: Metric) -> pd.Series:
+    """In the metric's units."""
+    moves = {}
+    for name, move in asking.contributions(arrays).items():
+        # A class's risk may be one less the score, so a move is read against no move.
+        none = Said(*(0 * field for field in move))
+        after, before = (metric.read(drawn_cases(arrays).estimate(said)) for said in (move, none))
+        moves[name] = after - before
     facts = [name for name in arrays.selection if name in arrays.features]
     values = pd.Series(moves, facts, float, "contribution").fillna(0.0)
     if values.any() and drawn_cases(arrays).is_complete:  # they add up, but for the draw's noise
-        own, usual = (
-            e.mean if state == AVERAGE else (e.shares if e.risk is None else e.risk)[state]
-            for e in (arrays.estimate, arrays.overall.estimate)
-        )
+        own, usual = metric.read(arrays.estimate), metric.read(arrays.overall.estimate)
         values += (own - usual - values.sum()) * values.abs() / values.abs().sum()
     return values.sort_values(key=abs, ascending=False, kind="stable")
 

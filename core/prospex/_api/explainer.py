@@ -120,6 +120,8 @@ class Explainer(WhatIfs, Findings, Groups):
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, readable by its owner alone. A failure leaves any earlier file whole.
 
+        It holds every model at its own threshold, whatever `using` and `at_threshold` gave.
+
         Parameters
         ----------
         path : str or Path

@@ -17,7 +17,7 @@ from prospex._query.disparities import MEANS, SHARES, Breakdown
 from prospex._query.probe import Probe
 from prospex._query.switches import Switch
 from prospex._variables.evidence import Evidence, Selection
-from prospex.ui.messages import OutcomeMetric, notice_text
+from prospex.ui.messages import notice_text
 
 
 class Groups(Queries):
@@ -114,17 +114,19 @@ class Groups(Queries):
         """
         self._check_groups([column])
         overall = self.overall.arrays
-        probe = Probe(overall, lambda clicks: self.answer(clicks).arrays, OutcomeMetric(overall))
+        probe = Probe(overall, lambda clicks: self.answer(clicks).arrays, self._metric())
         found = pd.Series(decomposition.proxies(probe, column), name=column, dtype=float)
         return found.rename_axis("feature")
 
-    def differences(self, first: Evidence | None, second: Evidence | None) -> pd.DataFrame:
+    def differences(
+        self, first: Evidence | Answer | None, second: Evidence | Answer | None
+    ) -> pd.DataFrame:
         """How two groups differ, and how much of the gap between them each feature carries.
 
         Parameters
         ----------
-        first, second : dict or None
-            As for `query`.
+        first, second : dict, Answer or None
+            As for `query`, or its answers.
 
         Returns
         -------
@@ -141,7 +143,7 @@ class Groups(Queries):
         >>> ex.differences(None, {"home": "rent"})["part"].idxmax()
         'home'
         """
-        found = self.decompose(self.query(first), self.query(second))
+        found = decomposition.decompose(self._own(first), self._own(second), self._metric())
         table = pd.DataFrame(
             [
                 (s.distance, s.is_clear, s.part, s.part - s.margin, s.part + s.margin)

@@ -111,8 +111,10 @@ class Queries(Variants):
         )
         return Answer(self.model, arrays, self._labels)
 
-    def _own(self, answer: Answer) -> QueryArrays:
-        """An answer's arrays for this model and threshold."""
+    def _own(self, answer: Answer | Evidence | None) -> QueryArrays:
+        """The arrays of an answer's cases, or of some evidence, for this model and threshold."""
+        if not isinstance(answer, Answer):
+            return self.query(answer).arrays
         arrays = answer.arrays
         if not is_from(arrays, self._data):
             raise ProspexError("That answer is another explainer's. Ask this one with `query`.")
@@ -120,7 +122,7 @@ class Queries(Variants):
             return self.answer(arrays.selection, (), arrays.typed).arrays
         return arrays
 
-    def _metric(self, focus: int | None, risk: bool) -> OutcomeMetric:
+    def _metric(self, focus: int | None = None, risk: bool = True) -> OutcomeMetric:
         if focus is not None and focus not in self.about.outcome.foci:
             raise ProspexError(f"The outcome has no state numbered {focus}.")
         return OutcomeMetric(self.overall.arrays, focus, risk=risk)
@@ -201,13 +203,13 @@ class Queries(Variants):
         previews, labels = self.query(evidence).arrays.previews.shares, self._labels
         return pd.DataFrame(previews, labels.every_state.view(), labels.index(OUTCOME))
 
-    def next_questions(self, evidence: Evidence | None = None) -> pd.Series:
+    def next_questions(self, evidence: Evidence | Answer | None = None) -> pd.Series:
         """What each feature not yet clicked is expected to tell about the outcome.
 
         Parameters
         ----------
-        evidence : dict, optional
-            As for `query`.
+        evidence : dict or Answer, optional
+            As for `query`, or its answer.
 
         Returns
         -------
@@ -221,7 +223,7 @@ class Queries(Variants):
         >>> ex.next_questions().index[0]
         'home'
         """
-        arrays = self.query(evidence).arrays
+        arrays = self._own(evidence)
         bits = pd.Series(arrays.bits, list(self.features), name="bits")
         return bits.drop(list(arrays.selection), errors="ignore").sort_values(
             ascending=False, kind="stable"

@@ -16,7 +16,7 @@ from prospex._query import asking
 from prospex._query.arrays import QueryArrays
 from prospex._query.cases import Change
 from prospex._query.what_if import WhatIf
-from prospex._variables.evidence import Evidence, select, spelt_out, typed_values
+from prospex._variables.evidence import Evidence, outside_values, select, spelt_out, typed_values
 from prospex.ui.messages import notice_text
 
 
@@ -48,36 +48,15 @@ class WhatIfs(Queries):
         >>> ex.what_if({"home": "own"}, {"home": "rent"}).idxmax()
         'flagged'
         """
-        selection, outside = select(self.features, spelt_out(self.variables, self.flagged, change))
-        several = {name for name, states in selection.items() if len(states) > 1}
-        if not selection or several & {*map(str, change)}:
-            raise ProspexError("A what-if changes each feature to one value: {column: value}.")
-        values = typed_values(self.features, change)
-        changes = {name: Change(state, values.get(name)) for name, (state, *_) in selection.items()}
-        for name in several:  # flags that were turned off leave the other states
-            bars = enumerate(self.overall.arrays.bars[self.slices[name]].tolist())
-            chances = tuple(share * (state in selection[name]) for state, share in bars)
-            changes[name] = Change(chances.index(max(chances)), shares=chances)
-        for name, (state, *_) in changes.items():
-            label = self.features[name].states[state]
-            if any(found.params.get("feature") == self.features[name].label for found in outside):
-                raise ProspexError(
-                    f"That {name!r} is outside the data, so the model was not run with it. The "
-                    f"nearest what-if is {label!r}."
-                )
-            if state in self.features[name].rare:
-                raise ProspexError(f"Too few rows have {name!r} = {label!r} to give values to try.")
-        new = {name: " or ".join(labels) for name, labels in self.labels(selection).items()}
-        answer = self.query(evidence)
-        label, arrays = ", ".join(new.values()), self._changeable(answer, changes)
-        tried = asking.what_if(arrays, {label: changes})
+        changes, new = self._read_change(change)
+        answer, label = self.query(evidence), ", ".join(new.values())
+        tried = asking.what_if(self._changeable(answer, changes), {label: changes})
         changed, states = tried.changed[label], self.about.outcome.states
-        shares = self._labels.series(OUTCOME, changed.shares).rename(
-            "if "
-            + " and ".join(
-                f"{name} were {change[name] if name in values else to}" for name, to in new.items()
-            )
+        clauses = (
+            f"{name} were {to if changes[name].value is None else change[name]}"
+            for name, to in new.items()
         )
+        shares = self._labels.series(OUTCOME, changed.shares).rename(f"if {' and '.join(clauses)}")
         shares.attrs = {
             "interval": plain_intervals(states, tried.intervals[label]),
             "risk": plain_shares(states, changed.risk),
@@ -93,6 +72,55 @@ class WhatIfs(Queries):
             "warnings": answer.warnings,
         }
         return shares
+
+    def joint_change(self, answer: Answer, change: Evidence) -> WhatIf:
+        """As `what_if`, for an answer's cases and any figure.
+
+        Parameters
+        ----------
+        answer : Answer
+            From this explainer, for any of its models.
+        change : dict
+            As for `what_if`.
+
+        Returns
+        -------
+        WhatIf
+            With one label in `changed`: the new states, with commas between.
+
+        Examples
+        --------
+        >>> from prospex.testing import example_explainer
+        >>> ex = example_explainer()
+        >>> list(ex.joint_change(ex.overall, {"home": "rent", "age": 34}).changed)
+        ['rent, 30 to 44']
+        """
+        changes, new = self._read_change(change)
+        return asking.what_if(self._changeable(answer, changes), {", ".join(new.values()): changes})
+
+    def _read_change(self, change: Evidence) -> tuple[dict[str, Change], dict[str, str]]:
+        """Each feature's change, and the label of its new state."""
+        given = spelt_out(self.variables, self.flagged, change)
+        selection, outside = select(self.features, given)[0], outside_values(self.features, given)
+        several = {name for name, states in selection.items() if len(states) > 1}
+        if not selection or several & {*map(str, change)}:
+            raise ProspexError("A what-if changes each feature to one value: {column: value}.")
+        values = typed_values(self.features, change)
+        changes = {name: Change(state, values.get(name)) for name, (state, *_) in selection.items()}
+        for name in several:  # flags that were turned off leave the other states
+            bars = enumerate(self.overall.arrays.bars[self.slices[name]].tolist())
+            chances = tuple(share * (state in selection[name]) for state, share in bars)
+            changes[name] = Change(chances.index(max(chances)), shares=chances)
+        for name, (state, *_) in changes.items():
+            label = self.features[name].states[state]
+            if name in outside:
+                raise ProspexError(
+                    f"That {name!r} is outside the data, so the model was not run with it. The "
+                    f"nearest what-if is {label!r}."
+                )
+            if state in self.features[name].rare:
+                raise ProspexError(f"Too few rows have {name!r} = {label!r} to give values to try.")
+        return changes, {name: " or ".join(own) for name, own in self.labels(selection).items()}
 
     def changes(self, answer: Answer, feature: str) -> WhatIf:
         """Every what-if on one feature, for an answer's cases.
@@ -122,7 +150,7 @@ class WhatIfs(Queries):
         }
         return asking.what_if(self._changeable(answer, [feature]), states)
 
-    def _changeable(self, answer: Answer, names: Collection[str] = ()) -> QueryArrays:
+    def _changeable(self, answer: Answer | Evidence, names: Collection[str] = ()) -> QueryArrays:
         """An answer's arrays for this model and threshold, if some features can be changed."""
         arrays = self._own(answer)
         reason = asking.refusal(arrays, names)
@@ -155,9 +183,9 @@ class WhatIfs(Queries):
         >>> example_explainer().contributions({"home": "rent", "age": 34}).round(1).to_dict()
         {'home': 0.7, 'age': 0.0}
         """
-        arrays = self._changeable(case if isinstance(case, Answer) else self.query(case))
+        arrays = self._changeable(case)
         followed = self.flagged if state is None else self.about.outcome.state_of(state)
-        return cases.contributions(arrays, AVERAGE if followed is None else followed)
+        return cases.contributions(arrays, self._metric(AVERAGE if followed is None else followed))
 
     def turns(self, case: Evidence | Answer) -> list[cases.Turn]:
         """The smallest changes after which the model is likely to give a case another label.
@@ -181,7 +209,7 @@ class WhatIfs(Queries):
         >>> example_explainer().turns({"home": "own"})[0].change
         {'home': 'rent'}
         """
-        return cases.turns(self._changeable(case if isinstance(case, Answer) else self.query(case)))
+        return cases.turns(self._changeable(case))
 
     @property
     def interactions(self) -> pd.DataFrame:

@@ -27,17 +27,14 @@ class Tried(NamedTuple):
 
 def tried(visit: Visit, metric: OutcomeMetric, change: dict[str, Any]) -> Tried:
     """What some changes do together to the cases in view."""
-    shares = visit.explainer.what_if(visit.evidence, change)
-    found: Any = shares.attrs
-    if (state := metric.state) is None:
-        figures = found["expected_unchanged"], found["expected"], found["expected_interval"]
-        return Tried(*figures, found["clear"])
-    if metric.is_risk:
-        before, after, ends = found["risk_unchanged"], found["risk"], found["risk_interval"]
-    else:
-        before, after, ends = found["unchanged"], shares, found["interval"]
-    interval = ends[state]["low"], ends[state]["high"]
-    return Tried(before[state], after[state], interval, found["clear"])
+    what_if = visit.explainer.joint_change(visit.answer, change)
+    ((label, after),) = what_if.changed.items()
+    return Tried(
+        metric.read(what_if.unchanged),
+        metric.read(after),
+        metric.changed_interval(what_if, label),
+        what_if.is_clear(label, metric.focus, metric.is_risk),
+    )
 
 
 class Changes:
