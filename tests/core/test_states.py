@@ -6,7 +6,7 @@ import pytest
 
 import prospex
 from prospex import ProspexError
-from prospex._variables.scales import in_own_order
+from prospex._variables.scales import in_own_order, natural_order
 from prospex.ui.messages import describe_states
 from tests.core.stages import explained
 
@@ -98,11 +98,30 @@ def test_names_by_value_reach_pooled_levels():
         "< 1 year|1 year|2 years|10+ years",
         "2 weeks|6 months|1 year",
         "AAA|AA+|AA|A-|BBB|B",
+        "A1|A1.5|A2|B1|B2|C1",
+        "A1|A1b|A2|A10|B1|B2",
+        "A1|A2|A10|B1|B2|C1",
+        "ward 1|ward 1-2|ward 2|ward 3|ward 10",
+        "early|on time|late",
         "east|north|south|west",
     ],
 )
 def test_levels_come_in_their_own_order(levels):
-    assert in_own_order(sorted(levels.split("|"))) == levels.split("|")
+    assert in_own_order(sorted(levels.split("|"), key=natural_order)) == levels.split("|")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *((name, "category") for name in ("month", "birth_month", "admission_type", "home_region")),
+        *((name, "number") for name in ("months", "visits_per_month", "miles_to_store")),
+    ],
+)
+def test_numbered_months_and_kinds_each_have_a_state_in_their_order(name, kind):
+    feature = feature_of(drawn(range(1, 13)), name=name)
+    assert feature.kind == kind
+    if kind == "category":
+        assert feature.states == tuple(map(str, range(1, 13))) and feature.state_of(11) == 10
 
 
 def test_a_list_of_names_still_goes_by_the_alphabet():

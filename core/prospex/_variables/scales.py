@@ -42,6 +42,7 @@ _WORDS = [
     "first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth",
     "zero|none, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve",
     "0, i, ii, iii, iv, v, vi, vii, viii, ix, x, xi, xii",
+    "early, on time, late",
     "spring, summer, autumn|fall, winter",
     "morning, midday|noon, afternoon, evening, night",
     "bronze, silver, gold, platinum",
@@ -145,11 +146,11 @@ def _band(level: str) -> Rank | None:
 
 
 def _grade(level: str) -> Rank | None:
-    """A1 to G5, A+ to F, and AAA to D."""
-    match = re.fullmatch(r"([A-Za-z])(\1{0,2})(\d?)([-+]?)", level.strip())
+    """A1 or A1.5 to G5, A+ to F, and AAA to D."""
+    match = re.fullmatch(r"([A-Za-z])(\1{0,2})(\d(?:\.\d+)?)?([-+]?)", level.strip())
     if not match:
         return None
-    return ord(match[1].upper()), -len(match[2]), int(match[3] or 0), "+ -".find(match[4] or " ")
+    return ord(match[1].upper()), -len(match[2]), float(match[3] or 0), "+ -".find(match[4] or " ")
 
 
 def _series(level: str) -> Rank | None:
@@ -180,6 +181,9 @@ def scale_of(levels: Sequence[str]) -> tuple[Scale, Callable[[str], Rank | None]
         if sum(rank(level) is None for level in answers[:20]) > spare:
             continue
         ranked = [level for level in answers if rank(level) is not None]
+        # An odd code, such as "A1b" or "A10", belongs among the others, and not after them.
+        if scale in ("grade", "series") and re.search(r"\d", "".join({*answers} - {*ranked})):
+            continue
         if len(ranked) + spare >= len(answers) and _holds(scale, ranked):
             return scale, rank
     return None

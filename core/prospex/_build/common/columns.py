@@ -22,6 +22,7 @@ from prospex.plugin._tables.cells import infer_columns
 from prospex.spec import ColumnSpec, Spec
 
 FEW = 12  # distinct values that all fit on a card
+_FEW_NUMBERS = 6  # distinct values, each of which is a state even of a number
 
 _NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DATES = {"datetime64", "datetime", "date"}
@@ -31,6 +32,11 @@ _CODE_NAME = rf"{POSTCODES}|.* (id|code)|(.* )?({THINGS}) ?(id|code|no|nr)|(.* )
 _NOMINAL_NAME = "region|district|ward|county|state|province|country|site|cent(er|re)|branch|store"
 _NOMINAL_NAME += r"|occupation|industry|race|ethnicity|religion|department|diagnosis|icd ?\d*|drg"
 _NOMINAL_NAME += "|marital( status)?"
+_KIND_NAME = r"(.* )?(type|category|status|segment|cluster|reason|channel)"
+# These may be counts or amounts too, so they are codes only if all their values fit on a card.
+_SMALL_CODE_NAME = rf"(.* )?({_NOMINAL_NAME}|month|mnth|weekday|dow|day of week|month of year)"
+_SMALL_CODE_NAME += "( (no|nr|num|number))?"
+_MEASURE_WORDS = "per|to|from|in|on|at|by|since|each|last|n|count|total|mean|avg|age|income"
 _NESTED_NAME = rf"{POSTCODES}|(.* )?(icd ?\d*|diagnosis|diag|dx|naics|sic|isco)( ?code)? ?\d*"
 _DATE_WORDS = "date|dt|datetime|time|timestamp|ts|at|day|month|period|dob|yyyymm(dd)?"
 _EPOCH_DAYS = 3_652, 47_482  # 1980 to 2100
@@ -219,6 +225,9 @@ def _coded_category(column: Column, cells: pd.Series) -> Column | None:
         return None
     is_postcode = bool(re.fullmatch(POSTCODES, words)) and values.min() >= 0
     is_code = re.fullmatch(f"{_CODE_NAME}|{_NOMINAL_NAME}", words)
+    if len(values) > _FEW_NUMBERS and not mentions(column.name, _MEASURE_WORDS):
+        is_small_code = len(values) <= FEW and re.fullmatch(_SMALL_CODE_NAME, words)
+        is_code = is_code or is_small_code or re.fullmatch(_KIND_NAME, words)
     if not (is_postcode or (is_code and len(values) <= max(len(cells) / 10, FEW))):
         return None
     notation = Notation(digits=len(str(values.max())) if is_postcode and values.max() > 999 else 0)
