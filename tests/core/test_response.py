@@ -99,6 +99,14 @@ def test_typed_intervals_cover_about_nine_in_ten(ex):
     assert np.mean(covered, axis=0).min() >= 0.8
 
 
+def test_a_threshold_moves_no_risk_and_no_truth(ex):
+    moved = ex.at_threshold(0.1)
+    typed, own = moved.query({"age": 64}), ex.query({"age": 64})
+    assert [*typed.risk, *typed.truth] == pytest.approx([*own.risk, *own.truth], abs=1e-9)
+    tried, own = (at.what_if({"region": "a"}, {"smokes": "yes"}) for at in (moved, ex))
+    assert tried.attrs["risk"] == pytest.approx(own.attrs["risk"], abs=1e-9)
+
+
 def test_arrows_and_chips_keep_the_other_typed_numbers(ex):
     case = {"age": 64, "waist": 108.0}
     arrays, waists = ex.query(case).arrays, ex.features["waist"].states
@@ -259,3 +267,23 @@ def test_awkward_columns_give_finite_answers(seed):
     said = [ex.query(record).expected for record in rows[:40].to_dict("records")]
     assert np.corrcoef(said, amount(rows[:40]))[0, 1] > 0.9
     assert np.isfinite(ex.what_if({"few": 2}, {"day": "2021-06-01"}).attrs["expected"])
+
+
+def stones(count, seed):
+    rng = np.random.default_rng(seed)
+    size = rng.lognormal(0, 0.6, count)
+    width = size ** (1 / 3) * rng.lognormal(0, 0.02, count)
+    grade = np.where(rng.random(count) < 1 / (1 + size**3), "fine", "plain")
+    return pd.DataFrame({"size": size.round(2), "width": width.round(2), "grade": grade})
+
+
+def test_a_typed_numbers_interval_holds_the_mean_of_a_skewed_amount():
+    def price(rows):
+        return 100 * rows["size"] * rows.width**2 * np.where(rows.grade == "fine", 1.6, 1)
+
+    ex, others = prospex.explain(price, stones(1500, 0), effort="quick"), stones(300_000, 1)
+    means, covered = price(others).groupby(others["size"]).mean(), []
+    for size in others["size"].quantile(np.linspace(0.02, 0.98, 20), "nearest"):
+        low, high = ex.query({"size": size}).expected_interval
+        covered.append(low <= means[size] <= high)
+    assert np.mean(covered) >= 0.9

@@ -319,6 +319,9 @@ def test_several_classes_have_mean_probabilities_and_a_confusion_matrix():
     pair = (ROWS.sex == "man") & (ROWS.smokes == "yes")
     risk = ex.query({"sex": "man", "smokes": "yes"}).risk
     assert risk.tolist() == pytest.approx(chances[pair].mean().tolist(), abs=0.03)
+    for waist in (80, 100, 110, 125):  # the model is right, so the truth is its probabilities
+        real = three(ROWS.assign(waist=waist)).mean().tolist()
+        assert ex.query({"waist": waist}).truth.tolist() == pytest.approx(real, abs=0.05)
     auc = metrics.roc_auc_score(truth, chances, multi_class="ovr")
     assert ex.scores.model[0] == pytest.approx(auc, abs=0.001) and all_gaps(ex) == []
     with pytest.raises(ProspexError, match="more than two classes"):

@@ -151,9 +151,10 @@ class Drawn:
         """Of the cases as they are."""
         return self.read(self.sums)
 
-    def read(self, sums: Array) -> Said:
-        """What the model is taken to say, at the threshold in force."""
-        said = self.response.head.said(self.response.outputs(sums), self._edges)
+    def read(self, sums: Array, edges: Floats | None = None) -> Said:
+        """What the model is taken to say, by default at the threshold in force."""
+        edges = self._edges if edges is None else edges
+        said = self.response.head.said(self.response.outputs(sums), edges)
         return in_state_order(said, self.model.risk)
 
     def changed(self, changes: Mapping[str, Change], *, with_ties: bool = True) -> Cases:
@@ -195,12 +196,15 @@ class Drawn:
         new, data = self._given(values), self.response.data
         self.sums, self.cases = self.sums_with(new).copy(), self.cases | new
         # An offset comes from the other inputs, so it fades as those are given.
-        inputs = [name for name in self.response.inputs if name not in values]
-        left = np.mean([name in self.free for name in inputs] or 0) / np.sqrt(len(values))
+        left = self.share_open(values) / np.sqrt(len(values))
         for name in (name for name in values if name in data.offsets):
             offset = data.offsets[name][self.response.axes[name].cells(np.array([values[name]]))[0]]
             self.sums[:, -len(offset) :] += left * np.array(offset)
         self.said = self.read(self.sums)
+
+    def share_open(self, typed: Mapping[str, float]) -> float:
+        """Of the model's inputs but some typed ones, the share whose state is not given."""
+        return float(np.mean([n in self.free for n in self.response.inputs if n not in typed] or 0))
 
     def thinned(self, count: int) -> Drawn:
         """Fewer cases of even weight, for questions that try many changes."""
@@ -219,6 +223,9 @@ class Drawn:
         """
         weights, prior = self.weights.copy(), _RAKING_PRIOR / self.count
         margins = [(self.said.shares, group.estimate.shares)]
+        if self.model.risk and self.model.is_moved:  # or the risk would move with the threshold
+            own = self.read(self.sums, np.array([self.model.risk.threshold]))
+            margins = [(own.shares, group.joint.pooled[0].shares[0])]
         if group.scores and self.model.risk and self.model.risk.thresholds:
             knots = self.model.risk.soft_labels(self.said.level[:, 0])
             margins += [(knots, group.scores.estimate.shares)] * 2  # soft labels settle slowly

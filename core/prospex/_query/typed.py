@@ -26,6 +26,10 @@ _SHARED_ERROR = 0.03
 _DRAW_ERRORS = 0.09, 0.22
 _MOVE_ERROR = 0.12  # of the move from the range's figure
 _TRUE_MOVE_ERROR = 0.35  # the same for the truth, which is only taken to follow the model
+# An amount's mean has no bound to hold it, and a skewed one goes furthest where its cases differ
+# least. So its move is in doubt as far as inputs are open, and its draws by this much more.
+_AMOUNT_DRAWS = 1.4
+_SURE_LOG_ODDS = 2.0  # between a class's prediction and its truth, for the truth to follow fully
 _LABEL_ERROR = 0.12  # of the variance of one case's label
 _MOST_ROWS = 400  # that a typed number's share is ever taken to be worth
 _PREVIEW_CASES = 32  # of a whole record, which differ only within its ranges
@@ -54,6 +58,7 @@ class Typed(Group):
         after = drawn.estimate(self._said)
         # The less is left open, the less the range's own figure has to add.
         self._open = 0.0 if drawn.is_complete and not ranged.counted else drawn.openness(drawn.said)
+        self._left_open = drawn.share_open(values)
         anchor = min(2 * self._open, 1)
         anchored = moved_alike(ranged.estimate, before, after)
         self.estimate = fieldwise(lambda own, moved: own + anchor * (moved - own), after, anchored)
@@ -101,8 +106,11 @@ class Typed(Group):
 
     def _widened(self, ends: Ends | tuple[float, float], before: Floats, after: Floats) -> Floats:
         """An interval for a level: the range's as far as that still counts, and the net's own."""
-        own = self._kept * self._said.doubt**2 + (_MOVE_ERROR * self._open * (after - before)) ** 2
-        own += (self._draw_error * self._open) ** 2 * self.drawn.response.data.variance
+        moved, draws = self._open, self._draw_error * self._open
+        if self.model.labels.amounts:
+            moved, draws = max(moved, self._left_open), _AMOUNT_DRAWS * draws
+        own = self._kept * self._said.doubt**2 + (_MOVE_ERROR * moved * (after - before)) ** 2
+        own += draws**2 * self.drawn.response.data.variance
         widths = np.sqrt((min(2 * self._open, 1) * np.subtract(ends, before)) ** 2 + Z90**2 * own)
         return np.array([after - widths[0], after + widths[1]])
 
@@ -135,17 +143,22 @@ class Typed(Group):
         return low, high
 
     @cached_property
-    def lines(self) -> Floats:
+    def _drawn_lines(self) -> Floats:
+        """The cases' own, which no threshold moves."""
         bands, drawn, head = self.model.bands, self.drawn, self.drawn.response.head
         if not (bands and isinstance(head, ScalarHead)):
             return self.estimate.shares
         outputs = drawn.response.outputs(drawn.sums)
         errors = head.scales(outputs)[:, 0] * np.log(drawn.draws / (1 - drawn.draws))
         places = bands.inner.searchsorted(head.value(outputs[:, 0] + errors), "right")
-        shares = np.bincount(places, drawn.weights, len(bands.means)).astype(float)
-        shares[bands.cut - 1 : bands.cut + 1] += (
-            _TINY  # a side that no case drew lies next to the cut
-        )
+        return np.bincount(places, drawn.weights, len(bands.means)).astype(float)
+
+    @cached_property
+    def lines(self) -> Floats:
+        bands, shares = self.model.bands, self._drawn_lines.copy()
+        if not (bands and isinstance(self.drawn.response.head, ScalarHead)):
+            return shares
+        shares[bands.cut - 1 : bands.cut + 1] += _TINY  # a side that no case drew lies by the cut
         return rescaled(
             shares[None], bands.cut, self.estimate.shares[bands.risk.positive, None]
         ).ravel()
@@ -157,16 +170,15 @@ class Typed(Group):
         if not (whole and model.truth and model.can_cross):
             return whole
         own = whole.estimate
-        said = 0.98 * self.ranged.lines + 0.02 * self.lines + _TINY
-        given = cross_tables(model, said[None], own.shares[None], len(self.clicks))[0] + _TINY**2
-        given /= given.sum(axis=1, keepdims=True)
-        shares, leaning = self.lines @ given, 0 * own.shares
+        following = self._following(own.shares)
+        shares, leaning = following(self._drawn_lines, self.estimate.risk), 0 * own.shares
         mean = (
             None if own.mean is None else own.mean + self.estimate.mean - self.ranged.estimate.mean
         )
         for part, other in self._neighbours:
             assert other.truth is not None
-            leaning = leaning + part * (other.truth.estimate.shares - other.lines @ given)
+            expected = following(other.lines, other.estimate.risk)
+            leaning = leaning + part * (other.truth.estimate.shares - expected)
             if mean is not None:
                 mean += part * (
                     other.truth.estimate.mean
@@ -185,6 +197,26 @@ class Typed(Group):
         return GivenFigures(
             model.truth, Estimate(shares, mean), size, size * whole.mean_size / whole.size
         )
+
+    def _following(self, true: Floats) -> Callable[[Floats, Floats], Floats]:
+        """The truth's shares for other lines and risks, were it to follow them as in the range."""
+        model, usual = self.model, self.ranged.estimate.risk
+        if usual is not None and not model.bands:  # probabilities tell more than labels do
+            trust = np.array([own.log_odds_ratios[1] for own in model.associations])
+            trust = (trust / _SURE_LOG_ODDS).clip(0, 1)
+
+            def by_risk(lines: Floats, risk: Floats) -> Floats:
+                odds = (0.98 * true + 0.02 * usual + _TINY) * (
+                    (risk + _TINY) / (usual + _TINY)
+                ) ** trust
+                shares: Floats = odds / odds.sum()
+                return shares
+
+            return by_risk
+        said = 0.98 * self.ranged.lines + 0.02 * self._drawn_lines + _TINY
+        given = cross_tables(model, said[None], true[None], len(self.clicks))[0] + _TINY**2
+        given /= given.sum(axis=1, keepdims=True)
+        return lambda lines, risk: lines @ given
 
     @property
     def parts(self) -> None:

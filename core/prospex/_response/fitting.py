@@ -1,6 +1,7 @@
 """Fits a response model to what the real model said of some cases, and measures its error."""
 
 from collections.abc import Mapping
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _BATCH = 256
 _NEAR = 2.0, 0.4  # how much more often a case at a cut is drawn, and within how many deviations
 _SKEWED = 1.0  # from here on, an amount is learnt as its logarithm
 _FIRST_LOG_SCALE = -1.0  # of the error, before anything is learnt
+_LEAST_SLOPE = 0.01  # of a probability in its logit, so that those near 0 or 1 do not set the error
 
 
 class Examples(NamedTuple):
@@ -130,6 +132,9 @@ def with_errors(
         losses = [log_loss(softmax(s * outputs), states) + 0.3 * s / len(states) for s in options]
         own = softmax(outputs.astype(float))
         error = np.sqrt(((own - levels) ** 2).sum() / max(((own * (1 - own)) ** 2).sum(), 1e-9))
+        if risk and risk.is_probability:  # by that alone, the error of a small one is too low
+            sizes = abs(own - levels) / (own * (1 - own)).clip(_LEAST_SLOPE)
+            error = max(error, np.quantile(sizes, 0.9) / NormalDist().inv_cdf(0.95))
         head = head.model_copy(
             update={
                 "sharpness": float(options[np.argmin(losses)]),
