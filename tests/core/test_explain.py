@@ -63,6 +63,7 @@ def test_forms_of_the_same_evidence_give_the_same_answer(loan_explainer, one, ot
         ({"Home": []}, "no value"),
         ({"Record": Not("bad", "clean")}, "no value"),
         ("rent", "maps columns"),
+        (pd.DataFrame({"Age": [34]}), "not a table"),
     ],
 )
 def test_mistaken_evidence_is_named(loan_explainer, evidence, message):

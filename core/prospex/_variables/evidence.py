@@ -68,6 +68,8 @@ def spelt_out(
     variables: Mapping[str, Variable], flagged: int | None, evidence: Evidence
 ) -> Evidence:
     """Evidence with a word such as "missed" replaced by the outcome's and the truth's states."""
+    if getattr(evidence, "ndim", 1) > 1:  # its columns would be read as lists of allowed values
+        raise ProspexError("Evidence is one case, and not a table. Give a row, as X.iloc[0].")
     if not hasattr(evidence, "items"):
         raise ProspexError(f"Evidence maps columns to values; got a {type(evidence).__name__}.")
     evidence = without_parts(variables, evidence)
