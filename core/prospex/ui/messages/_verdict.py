@@ -20,6 +20,7 @@ _BEYOND_CHANCE = 2.5
 _NOTABLE_ERROR = 0.2  # of the outcome's rate: a risk of 10% is then really 8% or 12%
 _CLOSE_SKILL, _ROUGH_SKILL = 0.8, 0.5  # most of the way to being the model, and half of it
 _TESTED_ROWS = 100  # with fewer, a skill is uncertain by more than a tenth
+_LIKE_A_GUESS = {"like_a_guess", "worse_than_guess", "error_like_a_guess", "error_worse_than_guess"}
 
 
 class Verdict(NamedTuple):
@@ -52,29 +53,40 @@ def verdict(everyone: QueryArrays, gaps: Sequence[tuple[Gap, QueryArrays]] | Non
     >>> ui.messages.verdict(testing.example_explainer("risk").overall.arrays, None).good_for[0]
     'It ranks ...'
     """
-    result = Verdict([], [], [], list(_trust(everyone)))
-    scores = {s.measure: s for s in everyone.card.scores if s.model is not None}
     if not everyone.card.scores:
-        result.good_for.append(VERDICT.text("no_truth"))
-        return result
-    if error := scores.get("mean absolute error"):
-        _amounts(everyone, error, result)
-    else:
-        if auc := scores.get("AUC"):
-            _ranking(everyone, auc, result)
-            _probabilities(everyone, scores, result)
-        else:
-            _labels(everyone, scores["accuracy"], result)
-        result.fails.extend(_mistakes(everyone))
-    result.fails.extend(_groups(everyone, gaps))
-    result.trust.append(VERDICT.text("these_data"))
-    return result
+        return Verdict([], [VERDICT.text("no_truth")], [], list(_trust(everyone)))
+    merits = _merits(everyone)
+    mistakes = [] if everyone.about.outcome.ordered else _mistakes(everyone)
+    return Verdict(
+        [VERDICT.text(key, noun=everyone.about.noun) for key in merits.alarms],
+        merits.good_for,
+        [*mistakes, *_groups(everyone, gaps)],
+        [*_trust(everyone), VERDICT.text("these_data")],
+    )
 
 
 def is_like_a_guess(everyone: QueryArrays) -> bool:
-    """Whether the verdict is that a model does no better than a guess."""
-    keys = "like_a_guess", "worse_than_guess", "error_like_a_guess", "error_worse_than_guess"
-    return not {*map(VERDICT.text, keys)}.isdisjoint(verdict(everyone, None).alarms)
+    """Whether the verdict is that a model with scores does no better than a guess."""
+    return not _LIKE_A_GUESS.isdisjoint(_merits(everyone).alarms)
+
+
+class _Merits(NamedTuple):
+    alarms: list[str]
+    """Keys of `VERDICT`."""
+    good_for: list[str]
+
+
+def _merits(everyone: QueryArrays) -> _Merits:
+    result = _Merits([], [])
+    scores = {s.measure: s for s in everyone.card.scores if s.model is not None}
+    if error := scores.get("mean absolute error"):
+        _amounts(everyone, error, result)
+    elif auc := scores.get("AUC"):
+        _ranking(everyone, auc, result)
+        _probabilities(everyone, scores, result)
+    else:
+        _labels(everyone, scores["accuracy"], result)
+    return result
 
 
 def _figures(score: Score) -> tuple[float, float, float, float]:
@@ -82,7 +94,7 @@ def _figures(score: Score) -> tuple[float, float, float, float]:
     return score.model or 0.0, score.low or 0.0, score.high or 0.0, score.baseline or 0.0
 
 
-def _amounts(everyone: QueryArrays, score: Score, result: Verdict) -> None:
+def _amounts(everyone: QueryArrays, score: Score, result: _Merits) -> None:
     (error, low, high, naive), unit = _figures(score), everyone.about.outcome.unit
     figures = VERDICT.text(
         "mean_error",
@@ -93,15 +105,14 @@ def _amounts(everyone: QueryArrays, score: Score, result: Verdict) -> None:
     if high < naive:
         result.good_for.append(VERDICT.text("beats_median"))
     else:
-        key = "error_worse_than_guess" if low > naive else "error_like_a_guess"
-        result.alarms.append(VERDICT.text(key))
+        result.alarms.append("error_worse_than_guess" if low > naive else "error_like_a_guess")
     result.good_for.append(figures)
 
 
-def _ranking(everyone: QueryArrays, score: Score, result: Verdict) -> None:
+def _ranking(everyone: QueryArrays, score: Score, result: _Merits) -> None:
     auc, low, high, coin = _figures(score)
     if low <= coin:
-        result.alarms.append(VERDICT.text("worse_than_guess" if high < coin else "like_a_guess"))
+        result.alarms.append("worse_than_guess" if high < coin else "like_a_guess")
     else:
         grades = {
             "ranks_well": low >= _GOOD_AUC,
@@ -122,7 +133,7 @@ def _ranking(everyone: QueryArrays, score: Score, result: Verdict) -> None:
     )
 
 
-def _probabilities(everyone: QueryArrays, scores: dict[str, Score], result: Verdict) -> None:
+def _probabilities(everyone: QueryArrays, scores: dict[str, Score], result: _Merits) -> None:
     if "calibration error" not in scores or everyone.truth is None:
         result.good_for.append(VERDICT.text("only_ranks"))
         return
@@ -131,7 +142,7 @@ def _probabilities(everyone: QueryArrays, scores: dict[str, Score], result: Verd
     # The error is a mean over the classes, each against the rest.
     notable = _NOTABLE_ERROR * float(everyone.truth.clip(max=1 - everyone.truth).mean())
     if least_brier > naive_brier and not result.alarms:
-        result.alarms.append(VERDICT.text("worse_than_rate"))
+        result.alarms.append("worse_than_rate")
     if error > _BEYOND_CHANCE * by_chance and error - by_chance > notable:
         key = "miscalibrated"
     elif result.alarms:  # giving everyone the overall rate is calibrated, and no merit
@@ -144,7 +155,7 @@ def _probabilities(everyone: QueryArrays, scores: dict[str, Score], result: Verd
     result.good_for.append(VERDICT.text(key, points=points, chance=chance))
 
 
-def _labels(everyone: QueryArrays, score: Score, result: Verdict) -> None:
+def _labels(everyone: QueryArrays, score: Score, result: _Merits) -> None:
     """Accuracy cannot tell a guess from a useful model of a rare outcome, so the rates do."""
     accuracy, low, high, naive = _figures(score)
     every = (everyone.rates(state) for state in range(len(everyone.about.outcome.states)))
@@ -154,12 +165,12 @@ def _labels(everyone: QueryArrays, score: Score, result: Verdict) -> None:
         if {"recall", "false_positive_rate"} <= rates.keys()
     ]
     if not pairs:
-        result.alarms.append(VERDICT.text("too_few", noun=everyone.about.noun))
+        result.alarms.append("too_few")
     elif any(recall.low > false.high for recall, false in pairs):
         result.good_for.append(VERDICT.text("beats_commonest" if low > naive else "beats_chance"))
     else:
         is_worse = all(recall.high < false.low for recall, false in pairs)
-        result.alarms.append(VERDICT.text("worse_than_guess" if is_worse else "like_a_guess"))
+        result.alarms.append("worse_than_guess" if is_worse else "like_a_guess")
     figures = {"share": percent(accuracy), "likely": likely_range((low, high))}
     result.good_for.append(VERDICT.text("accuracy", naive=percent(naive), **figures))
 
