@@ -98,7 +98,9 @@ def server():
         yield Scripted
 
 
-def test_only_named_columns_are_sent_in_batches_with_the_token(server, monkeypatch):
+def test_only_named_columns_are_sent_in_batches_with_the_token(server, monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("default login other password other")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     with pytest.raises(ProspexError, match="model_inputs: name the columns"):
         prospex.explain(server.url, ROWS, TRUTH)
     assert server.seen == []

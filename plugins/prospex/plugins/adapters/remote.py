@@ -20,6 +20,11 @@ _LONGEST_WAIT = 120  # seconds of a server's Retry-After: more than a quota by t
 _V2_TYPES = {"f": "FP64", "i": "INT64", "u": "INT64", "b": "BOOL"}
 
 
+def _with_token(token: str, request: Any) -> Any:
+    request.headers["Authorization"] = f"Bearer {token}"
+    return request
+
+
 class _Server:
     """One model's address."""
 
@@ -27,21 +32,19 @@ class _Server:
         import requests
         from urllib3.util import Retry
 
-        class Patient(Retry):
-            def get_retry_after(self, response: Any) -> float | None:
-                return min(super().get_retry_after(response) or 0, _LONGEST_WAIT)
-
         self._url, self._spec, self._session = urlsplit(url), spec, requests.Session()
         if spec.token_env:
             if not (token := os.environ.get(spec.token_env, "").strip()):
                 raise ProspexError(f"token_env: the environment has no {spec.token_env}.")
-            self._session.headers["Authorization"] = f"Bearer {token}"
-        retry = Patient(
+            # As `auth`, since requests would put a login from ~/.netrc in place of a plain header.
+            self._session.auth = partial(_with_token, token)
+        retry = Retry(
             total=spec.retries,
             allowed_methods=None,
             status_forcelist=[429, 500, 502, 503, 504],
             backoff_factor=0.5,  # waits of 0, 1, 2, 4... seconds
             backoff_max=10,
+            retry_after_max=_LONGEST_WAIT,
             raise_on_status=False,
         )
         adapter = requests.adapters.HTTPAdapter(max_retries=retry)
