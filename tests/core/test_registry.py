@@ -21,7 +21,8 @@ def test_an_outside_plugin_is_found_and_a_broken_one_is_reported_by_name(tmp_pat
         tmp_path,
         "outside",
         "from prospex.plugin import Learner, hookimpl\n"
-        "@hookimpl\ndef prospex_learners():\n    return [Learner('bare', lambda job: [])]",
+        "class Own(Learner): pass\n"
+        "@hookimpl\ndef prospex_learners():\n    return [Own('bare', lambda job: [])]",
     )
     lines = {line.split()[0]: line for line in run(PROSPEX, "plugins", env=env).stdout.splitlines()}
     assert "BROKEN: ModuleNotFoundError: No module named 'no_such_library'" in lines["a_broken"]

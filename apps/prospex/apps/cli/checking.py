@@ -74,7 +74,12 @@ def plugins(options: Namespace) -> None:
     from prospex.plugin import KINDS, registry
 
     for plugin in registry().plugins.values():
-        parts = ", ".join(f"{KINDS[type(part)]} {part.name}" for part in plugin.parts)
+        parts = ", ".join(
+            f"{word} {part.name}"
+            for kind, word in KINDS.items()
+            for part in plugin.parts
+            if isinstance(part, kind)
+        )
         keys = ", ".join(plugin.schema.model_fields if plugin.schema else [])
         needs = ", ".join(plugin.needs)
         notes = [parts, needs and f"needs {needs}", keys and f"options: {keys}"]
