@@ -99,6 +99,13 @@ def test_the_truth_and_the_rates_have_their_intervals(loan_explainer):
         assert expected in case_by_case(answer.arrays, loan_explainer.about.focus)
 
 
+def test_a_mean_of_tiny_amounts_keeps_its_digits_in_the_csv():
+    answer = explain(-1e-9 * ROWS["Age"], truth=None, outcome={"kind": "number"}).overall
+    lines = csv.DictReader(io.StringIO(answer_csv(answer.arrays)))
+    mean = next(line for line in lines if line["share"].startswith("-"))
+    assert float(mean["share"]) == pytest.approx(answer.expected, rel=1e-4, abs=0)
+
+
 def test_a_true_mean_has_its_interval_and_its_fidelity():
     explainer = testing.example_explainer("amount")
     low, high = (f"{end:.3g}" for end in explainer.overall.expected_truth_interval)

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Sequence
+from math import ceil, log10
 
 from prospex._query.arrays import QueryArrays
 from prospex.ui.downloads._answer import bars_caveat, crowd_parts
@@ -22,9 +23,15 @@ from prospex.ui.messages._downloads import CSV_CELLS, CSV_COLUMNS
 from prospex.ui.messages._lines import Line
 
 
-def _number(value: float) -> str:
+def _number(value: float, finer: int) -> str:
     """Four decimals, or six where that would leave a rare outcome with two digits or fewer."""
-    return Number(f"{value:.6f}" if 0 < value < 0.01 else f"{value:.4f}")
+    return Number(f"{value:z.{(6 if 0 < abs(value) < 0.01 else 4) + finer}f}")
+
+
+def _finer_decimals(arrays: QueryArrays) -> int:
+    """Those that an outcome of very small amounts needs beyond a share's."""
+    amounts = arrays.card.amounts
+    return max(-ceil(log10(amounts.width)), 0) if amounts else 0
 
 
 def _figures(arrays: QueryArrays, line: Line) -> list[float | None]:
@@ -69,9 +76,10 @@ def answer_csv(
     about, overall = arrays.about, arrays.overall
     outcome, columns, words = about.outcome, CSV_COLUMNS.labels().values(), CSV_CELLS.labels()
     lines: list[list[str | None]] = []
+    finer = _finer_decimals(arrays)
 
     def write(*cells: str | float | None) -> None:
-        texts = [c if c is None or isinstance(c, str) else _number(c) for c in cells]
+        texts = [c if c is None or isinstance(c, str) else _number(c, finer) for c in cells]
         lines.append([*texts, *[None] * (len(columns) - len(texts))])
 
     write(*columns)
