@@ -85,6 +85,16 @@ def test_a_restricted_explainer_exists_only_for_its_audience(site, paths):
         )
 
 
+def test_every_page_forbids_the_browser_to_ask_another_host(site):
+    """Panel's components name a CDN to fall back on, and only this keeps them from it."""
+    local = {"'self'", "'unsafe-inline'", "'unsafe-eval'", "blob:", "data:"}
+    headers = signed_in(site, "bo")
+    for path, own in [*((p, headers) for p in ("/", "/loans", "/cut", "/none")), ("/login", {})]:
+        policy = requests.get(site + path, headers=own).headers["Content-Security-Policy"]
+        rules = {name: {*sources} for name, *sources in map(str.split, policy.split(";"))}
+        assert "default-src" in rules and all(sources <= local for sources in rules.values())
+
+
 def test_another_site_cannot_use_a_visitors_cookie(site):
     headers = signed_in(site, "bo") | {"Origin": "https://elsewhere.example"}
     for path in ("/loans/ws", "/api/explainers/loans/query", "/logout", "/login"):

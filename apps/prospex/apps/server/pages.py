@@ -18,7 +18,8 @@ from prospex.plugins.views.failures import log_failure
 from prospex.ui.messages import SERVER, SIGN_IN, STEPS, language, own_words, site_words
 from prospex.ui.styles import BASE_CSS, DOM_JS
 
-# Bokeh and Panel need inline and generated scripts. No other host may be asked for anything.
+# Bokeh and Panel need inline and generated scripts. No other host may be asked for anything,
+# which also stops Panel from turning to its CDN when one of our own files fails to load.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
 
 
@@ -106,9 +107,8 @@ class Home(_Leading):
         groups: dict[str, dict[str, Entry]] = {}
         headings: dict[str, str] = {}  # a section's first entry words it
         for slug, entry in visible.items():
-            groups.setdefault(headings.setdefault(entry.group, entry.shown(entry.group)), {})[
-                encoded(slug)
-            ] = entry
+            heading = headings.setdefault(entry.group, entry.shown(entry.group))
+            groups.setdefault(heading, {})[encoded(slug)] = entry
         features = [
             (encoded(slug), entry.explainer and list(entry.explainer.features))
             for slug, entry in visible.items()
