@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from prospex._base.errors import ProspexError, unknown
+from prospex._base.labels import plain_label
 from prospex.spec._schema import Spec
 from prospex.spec._settings import merge_settings, read_toml
 
@@ -73,12 +74,12 @@ def task_settings(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def heading_of(name: str) -> str:
-    """The heading that a spec's or a pack's tasks are listed under, which it may translate.
+    """What a pack, a spec or a task is listed as if it has no title. A spec may translate it.
 
     Parameters
     ----------
     name : str
-        The pack's name, or the file's without its suffix.
+        The pack's or the task's name, or the file's without its suffix.
 
     Returns
     -------
@@ -87,10 +88,10 @@ def heading_of(name: str) -> str:
     Examples
     --------
     >>> from prospex.spec import heading_of
-    >>> heading_of("social_care")
-    'Social care'
+    >>> heading_of("social_care"), heading_of("NHS-waits")
+    ('Social care', 'NHS waits')
     """
-    return name.replace("_", " ").replace("-", " ").capitalize()
+    return plain_label(name.replace("-", " "))
 
 
 def spec_file_schema() -> dict[str, Any]:

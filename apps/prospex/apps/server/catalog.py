@@ -10,7 +10,7 @@ import pandas as pd
 import prospex
 from prospex import Explainer, ProspexError
 from prospex.apps.server.build_cache import cached_build, inputs_of
-from prospex.apps.server.entry import Entry, Job, Terms, in_words
+from prospex.apps.server.entry import Entry, Job, Terms
 from prospex.apps.server.site import Listing, Site
 from prospex.plugin import DomainPack, Progress, View, registry, unknown
 from prospex.spec import (
@@ -161,7 +161,7 @@ def _tasks(whole: Entry, listing: Listing, trust: bool) -> list[Entry]:
                 other_name="" if entries else other_name,
                 job=job,
                 spec_file=path,
-                listed_title=str(values.get("title") or in_words(task)),
+                listed_title=str(values.get("title") or heading_of(task)),
                 listed_description=str(values.get("description", "")),
                 listed_translations=translations,
                 group=whole.group or (heading_of(source.name) if pack or len(tasks) > 1 else ""),

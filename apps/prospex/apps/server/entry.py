@@ -15,7 +15,7 @@ from prospex.apps.page.warming import warm_up
 from prospex.apps.server.site import Audience
 from prospex.apps.server.stamps import stamps
 from prospex.plugin import Progress, views_for
-from prospex.spec import PluginOptions, Translations
+from prospex.spec import PluginOptions, Translations, heading_of
 from prospex.ui.messages import SERVER, own_words
 
 log = logging.getLogger("prospex.updates")
@@ -178,7 +178,7 @@ class Entry:
         """Its own title, or until that is known, the best that the listing gives."""
         if self.explainer:
             return self.explainer.about.title
-        return self.terms.words.get("title") or self.listed_title or in_words(self.name)
+        return self.terms.words.get("title") or self.listed_title or heading_of(self.name)
 
     @property
     def description(self) -> str:
@@ -285,9 +285,3 @@ class Entry:
     def _readers(self) -> object:
         audience = self.audience
         return (audience.users, audience.groups) if audience.is_stated else self.is_public
-
-
-def in_words(name: str) -> str:
-    """A key such as `loan_risk`, as a title."""
-    words = name.replace("_", " ").replace("-", " ")
-    return words[:1].upper() + words[1:]
