@@ -221,6 +221,8 @@ def test_a_group_that_the_surrogate_gets_wrong_is_found_and_warned_of():
     assert worst.beyond_chance and set(worst.clicks) == {"Home", "Record"}
     inside = explainer.query(worst.clicks | {"Region": "east"})
     assert "followed the model poorly" in inside.warnings[-1]
+    trust = " ".join(prospex.ui.messages.verdict(explainer.overall.arrays, None).trust)
+    assert explainer.query(worst.clicks).counted and "is counted instead" in trust
 
 
 def test_intervals_cover_the_rate_among_other_rows():

@@ -107,7 +107,9 @@ def answer_csv(
     for line in outcome_lines([arrays], every_state=True):
         metric = line.metric
         part = metric.phrase("part") if line.of_model else words["truth"]
-        value = outcome.unit if metric.state is None else state_label(outcome, metric.focus)
+        value = (
+            outcome.unit if metric.state is None else state_label(outcome, metric.focus, bare=True)
+        )
         write(part, outcome.label, value, None, *_figures(arrays, line))
     for own, everyone in zip(parts, crowd_parts(overall, focus), strict=False):
         write(words["cases"], outcome.label, own.name, None, own.share, everyone.share)

@@ -15,6 +15,7 @@ from prospex.ui.messages import (
     findings,
     flagged_state,
     is_nobody,
+    is_unnamed,
     likely_range,
     matching,
     number,
@@ -179,9 +180,11 @@ def answer_page(
     '<!doctype html>'
     """
     about, metric = arrays.about, OutcomeMetric(arrays, focus, risk=risk)
-    model = PRINTABLE.text("model_name", model=arrays.card.label)
+    is_named = not is_unnamed(arrays.card.label)
+    model = PRINTABLE.text("model_name", model=arrays.card.label) if is_named else ""
     if threshold := threshold_text(arrays):
-        model = PRINTABLE.text("model_at", model=arrays.card.label, threshold=threshold)
+        key = "model_at" if is_named else "unnamed_at"
+        model = PRINTABLE.text(key, model=arrays.card.label, threshold=threshold)
     stamp = PRINTABLE.text(
         "stamp_of_site" if site else "stamp",
         site=site,

@@ -69,7 +69,7 @@ from prospex.ui.messages._overview import (
     lesson_text,
     pair_text,
 )
-from prospex.ui.messages._own_words import own_words, site_words, view_title
+from prospex.ui.messages._own_words import is_unnamed, own_words, site_words, view_title
 from prospex.ui.messages._phrases import Phrases
 from prospex.ui.messages._review import REVIEW
 from prospex.ui.messages._server import SERVER, SITE_DEFAULTS, STEPS
@@ -142,6 +142,7 @@ __all__ = [
     "gap_text",
     "group_label",
     "is_nobody",
+    "is_unnamed",
     "isolated",
     "joined",
     "language",

@@ -6,6 +6,7 @@ from prospex.ui.messages._phrases import Phrases
 
 ABOUT = Phrases(
     verdict=N_("The verdict on {model}"),
+    verdict_unnamed=N_("The verdict on this model"),
     good_for=N_("What it is good for"),
     fails=N_("Whom it fails"),
     trust=N_("How far to trust this tool"),
@@ -21,7 +22,7 @@ ABOUT = Phrases(
     ),
     weighted=N_(
         "Shares, averages and scores are weighted, so some {noun} count for more than others. The "
-        "numbers of matching {noun} are not weighted."
+        "numbers of matching {noun} are not weighted, unless they say so."
     ),
     credit=N_("Where the data comes from"),
     # The model against the truth
@@ -205,6 +206,10 @@ VERDICT = Phrases(
         "the model. Rely only on figures that are counted."
     ),
     weak_group=N_("It was clearly off for {group}."),
+    weak_group_counted=N_(
+        "Its estimate was clearly off for {group}. That group is counted instead, but take care "
+        "with further choices within it."
+    ),
     recorded=N_("It had only recorded predictions, so it cannot say what a change would do."),
     these_data=N_(
         "All this is about these data. The model may do worse elsewhere, above all if it learnt "

@@ -5,7 +5,7 @@ from typing import Any
 
 from prospex._base.notices import Notice
 from prospex._base.types import AVERAGE, OUTCOME, TRUE_OUTCOME
-from prospex._query.arrays import QueryArrays
+from prospex._query.arrays import QueryArrays, group_of
 from prospex.ui.messages._backward import is_nobody, who_sentence
 from prospex.ui.messages._evidence import outside_data
 from prospex.ui.messages._gettext import _, ngettext
@@ -47,6 +47,8 @@ def matching(
     'Counted: all 2,000 cases'
     """
     about, parts = arrays.about, {"basis": _basis(arrays, beside), "size": _size(arrays)}
+    if about.weighted and arrays.rows and not _is_size_counted(arrays):
+        parts["size"] = _("{size}, going by their weights", size=parts["size"])
     if arrays.values and arrays.overall.rows is not None:
         parts["size"] = _in_ranges(arrays, parts["size"])
     if about.source_rows > about.rows:
@@ -54,6 +56,13 @@ def matching(
     else:
         text = _("{basis}: {size}", **parts)
     return _("{sentence}.", sentence=text) if full_stop else text
+
+
+def _is_size_counted(arrays: QueryArrays) -> bool:
+    """Otherwise it is the group's share of everyone's weight, times the rows."""
+    group = group_of(arrays)
+    has_total = group.figures(group.model.labels).total is not None
+    return arrays.keeps_rows or (has_total and not arrays.is_backward)
 
 
 def _in_ranges(arrays: QueryArrays, size: str) -> str:
@@ -153,9 +162,8 @@ def _size(arrays: QueryArrays) -> str:
     if arrays.overall.rows is None:  # a file that was saved without counts
         return _("how many {noun} match is not known", noun=noun)
     if rows is None and min_group > 1 and arrays.about.people:
-        return ngettext(
-            "fewer than {count} person matches", "fewer than {count} people match", min_group
-        )
+        # It goes by the rows that people have on average, and more may each have one here.
+        return _("too few {noun} match to be counted", noun=noun)
     if rows is None and min_group > 1:
         return ngettext(
             "fewer than {count} case matches", "fewer than {count} cases match", min_group

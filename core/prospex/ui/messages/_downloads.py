@@ -49,6 +49,7 @@ CSV_CELLS = Phrases(
 
 PRINTABLE = Phrases(
     model_name=N_("Model: {model}"),
+    unnamed_at=N_("At a threshold of {threshold}"),
     model_at=N_("Model: {model}, at a threshold of {threshold}"),
     stamp=N_("Made on {date}, from build {build}."),
     stamp_of_site=N_("Downloaded from {site} on {date}, from build {build}."),

@@ -161,7 +161,8 @@ def _effect(arrays: QueryArrays, metric: OutcomeMetric, driver: Driver) -> str:
         "lowest": state_label(feature, driver.states[low]),
         "highest": state_label(feature, driver.states[high]),
     }
-    if driver.changed and metric.change(curve.values[high] - curve.values[low]) == "0":
+    is_slight = metric.change(curve.values[high] - curve.values[low]) == "0"
+    if driver.changed and (is_slight or ends["low"] == ends["high"]):
         return _("Changing only this makes hardly any difference.")
     if driver.changed:
         return _(

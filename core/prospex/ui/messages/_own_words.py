@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from prospex._query.description import Description
 from prospex._query.wording import keys_of, reworded
-from prospex.ui.messages._direction import isolated
-from prospex.ui.messages._gettext import N_
+from prospex.ui.messages._direction import isolated, plain
+from prospex.ui.messages._gettext import N_, _
 from prospex.ui.messages._language import language
 from prospex.ui.messages._phrases import Phrases
 from prospex.ui.messages._server import SITE_DEFAULTS
@@ -89,6 +89,26 @@ def view_title(title: str) -> str:
     'About'
     """
     return own_words(title and language().translations.gettext(title))
+
+
+def is_unnamed(label: str) -> bool:
+    """Whether a model's label is only the one that it gets without a name.
+
+    Parameters
+    ----------
+    label : str
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> from prospex import testing, ui
+    >>> ui.messages.is_unnamed(testing.example_explainer().card.label)
+    True
+    """
+    return plain(label) in ("Model", _("Model"))
 
 
 def translated_description(about: Description) -> Description:

@@ -16,6 +16,7 @@ REVIEW = Phrases(
     caveats=N_("Caveats and limits"),
     signing=N_("Sign-off"),
     model=N_("Model"),
+    unnamed=N_("No name was given."),
     outcome=N_("Predicts"),
     threshold=N_("Threshold"),
     no_threshold=N_("This model has no threshold to move."),

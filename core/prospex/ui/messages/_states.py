@@ -1,6 +1,7 @@
 """States and selections in words."""
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial, reduce
 
@@ -13,7 +14,7 @@ from prospex._variables.evidence import Selection
 from prospex._variables.ranges import joined_label, number_text, significant
 from prospex._variables.values import as_given
 from prospex._variables.variable import Variable
-from prospex.ui.messages._direction import embedded, isolated
+from prospex.ui.messages._direction import embedded, isolated, plain
 from prospex.ui.messages._gettext import N_, _, ngettext, pgettext, quoted
 from prospex.ui.messages._language import language
 from prospex.ui.messages._notation import date_text, localized, localized_dates
@@ -49,6 +50,14 @@ _POOLED = Phrases(
     between=N_("{low} to {high}"),
 )
 _FLAGS = Phrases(yes=N_("yes"), no=N_("no"))
+_ANSWERS = [{"no", "yes"}, {"false", "true"}, {"0", "1"}, {"n", "y"}]  # "no" sorts first in each
+_LONGEST_EVENT = 40  # letters; a longer label is a sentence, and would bury the one that it is in
+# Labels that name no event, so that nothing is at "risk of" them.
+_NO_EVENT = re.compile(
+    r"[?:؟]|^.?$|\b(y|target|labels?|class|outcome|truth|true|actual|observed|result|response"
+    r"|prediction|status|type|group|code|sex|gender|decision|answer)\b",
+    re.IGNORECASE,
+)
 _ADDED_STATES = Phrases(
     missing=N_("missing"),
     missing_in_full=N_("missing (no value)"),
@@ -57,7 +66,9 @@ _ADDED_STATES = Phrases(
 )
 
 
-def state_label(variable: Variable, state: int, *, as_range: bool = False) -> str:
+def state_label(
+    variable: Variable, state: int, *, as_range: bool = False, bare: bool = False
+) -> str:
     """What to show for a state. Evidence and links use `variable.states`, in any language.
 
     Parameters
@@ -66,6 +77,9 @@ def state_label(variable: Variable, state: int, *, as_range: bool = False) -> st
     state : int
     as_range : bool, default False
         Give the range behind a state that has a name of its own, or "" if there is none.
+    bare : bool, default False
+        Leave an outcome's "yes" and "no" as they are. Otherwise they take its label: "Default"
+        and "not Default".
 
     Returns
     -------
@@ -81,6 +95,10 @@ def state_label(variable: Variable, state: int, *, as_range: bool = False) -> st
     if as_range:
         return _range(variable, variable.ranges[state]) if state < len(variable.ranges) else ""
     label, members = variable.states[state], partial(_members, variable)
+    if not bare and _is_event(variable):
+        if label.lower() == max(own.lower() for own in variable.states):
+            return isolated(variable.label)
+        return _("not {event}", event=isolated(variable.label))
     if label in variable.shown:
         return level_label(variable, label)
     if state in (variable.missing, variable.other):
@@ -98,6 +116,18 @@ def state_label(variable: Variable, state: int, *, as_range: bool = False) -> st
     if variable.kind == "category" or variable.ranges:
         return level_label(variable, label)
     return _range(variable, label)
+
+
+def _is_event(variable: Variable) -> bool:
+    """Whether it is an outcome whose states only say whether its label came true."""
+    return (
+        variable.name in (OUTCOME, TRUE_OUTCOME)
+        and {state.lower() for state in variable.states} in _ANSWERS
+        and len(variable.states) == 2
+        and len(variable.label) <= _LONGEST_EVENT
+        and plain(variable.label) != _("Prediction")
+        and not _NO_EVENT.search(plain(variable.label))
+    )
 
 
 def level_label(variable: Variable, level: str) -> str:

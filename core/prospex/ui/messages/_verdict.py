@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from prospex._base.types import AVERAGE
-from prospex._query.arrays import QueryArrays
+from prospex._query.arrays import QueryArrays, group_of
 from prospex._query.description import Score
 from prospex._query.gaps import Gap
 from prospex._query.rates import Rate
@@ -246,6 +246,8 @@ def _trust(everyone: QueryArrays) -> Iterator[str]:
         yield VERDICT.text(f"follows_{grade}")
         yield VERDICT.text("skill", share=percent(max(skill, 0)), noun=noun)
     if weak := [group for group in fidelity.weak_groups if group.beyond_chance]:
-        yield VERDICT.text("weak_group", group=describe(everyone.features, weak[0].clicks))
+        is_counted = group_of(everyone).model.labels.total(weak[0].clicks) is not None
+        key = "weak_group_counted" if is_counted else "weak_group"
+        yield VERDICT.text(key, group=describe(everyone.features, weak[0].clicks))
     if not everyone.card.callable:
         yield VERDICT.text("recorded")

@@ -8,7 +8,7 @@ from prospex.plugins.views._printing import page
 from prospex.plugins.views._sections import Section, about, drivers, gaps, groups
 from prospex.plugins.views._sections.agreement import agreement
 from prospex.plugins.views._sections.switches import switches
-from prospex.ui.messages import REVIEW, THRESHOLD, date_text, for_page, threshold_text
+from prospex.ui.messages import REVIEW, THRESHOLD, date_text, for_page, is_unnamed, threshold_text
 
 __all__ = ["review_page"]
 
@@ -74,8 +74,9 @@ def _details(explainer: Explainer, site: str) -> Section:
         means = THRESHOLD.text("means_risk" if risk.is_probability else "means_score", threshold=at)
         threshold = [means, own]
     made = REVIEW.text("built_on", date=build.date, version=build.version) if build.date else ""
+    label = explainer.card.label
     lines = {
-        "model": [explainer.card.label],
+        "model": [REVIEW.text("unnamed") if is_unnamed(label) else label],
         "outcome": [explainer.about.outcome.label],
         "threshold": threshold,
         "build": [build.id, made],

@@ -12,6 +12,7 @@ from prospex.ui.messages import (
     as_label,
     describe,
     error_in_points,
+    is_unnamed,
     joined,
     likely_range,
     number,
@@ -51,8 +52,9 @@ def conclusion(explainer: Explainer) -> Section:
     alarms, *subjects = found = verdict(everyone, groups)
     for name in explainer.about.protected:
         found.fails.extend(Split(explainer, explainer.overall, [name]).mistakes())
+    label = explainer.card.label
     return {
-        "title": ABOUT.text("verdict", model=explainer.card.label),
+        "title": ABOUT.text("verdict_unnamed" if is_unnamed(label) else "verdict", model=label),
         "alarms": alarms,
         "subjects": [
             (ABOUT.text(key), sentences)

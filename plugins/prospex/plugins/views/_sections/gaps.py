@@ -59,6 +59,8 @@ def _against_truth(explainer: Explainer, focus: int) -> list[Section]:
         "text": [text for text in (introduction, verdict) if text],
         "charts": [_for_everyone(explainer, None, metric)],
     }
+    if metric.state is None:  # even a perfect model's averages fill the middle ranges too often
+        return [first, *listings]
     return [first, *(listings or _both_ways(explainer, _worst_state(explainer)))]
 
 

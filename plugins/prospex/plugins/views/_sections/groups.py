@@ -177,7 +177,9 @@ class Split:
             carrying = [s for s in found.shifts if abs(s.part) > s.margin and s.is_clear]
             carrying = [s for s in carrying if not (found.is_inferred and s.name == name)]
             carrying.sort(key=lambda shift: -abs(shift.part))
-            listed = list(dict.fromkeys([*listed, *(shift.name for shift in carrying[:_NAMED])]))
+            # What the model makes of the feature itself must never hide in the rest.
+            named = [s.name for at, s in enumerate(carrying) if at < _NAMED or s.name == name]
+            listed = list(dict.fromkeys([*listed, *named]))
             parts = {shift.name: [part_cell(shift, metric)] for shift in found.shifts}
             header.append(GROUPS.text("through"))
             notes.append(parts_note(found, listed, metric))
