@@ -23,9 +23,15 @@ class Population:
     settings: dict = field(default_factory=dict)
     design: Callable | None = None
     """Draws row numbers and further columns. Without one, rows are drawn evenly and held out."""
+    _built: dict = field(default_factory=dict, init=False, repr=False)
 
     def explained(self, size, seed, **settings):
-        """An explainer of a sample, and the rows to judge it by."""
+        """An explainer of a sample, and the rows to judge it by. Each is built once."""
+        if (key := repr((size, seed, settings))) not in self._built:
+            self._built[key] = self._explained(size, seed, settings)
+        return self._built[key]
+
+    def _explained(self, size, seed, settings):
         rng, others = np.random.default_rng(seed), np.ones(len(self.rows), bool)
         if self.design:
             chosen, extra = self.design(rng, size)

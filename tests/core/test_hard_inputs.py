@@ -165,7 +165,8 @@ def test_the_file_holds_no_identifier_free_text_rare_level_or_extreme(saved):
 def test_identical_columns_give_the_same_file_under_any_hash_seed(tmp_path):
     """The first build only fills a cache, as fresh machine code may round a digit differently."""
     script = "import sys; from tests.core.test_hard_inputs import build; build().save(sys.argv[1])"
-    for seed in "017":
+    build()
+    for seed in "17":
         env = {"PYTHONHASHSEED": seed}
         run(sys.executable, "-c", script, tmp_path / seed, env=env, cwd=ROOT)
     assert (tmp_path / "1").read_bytes() == (tmp_path / "7").read_bytes()

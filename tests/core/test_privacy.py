@@ -1,9 +1,9 @@
 """The tests behind docs/privacy.md. Each measure has a control, to show that it can fail."""
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -14,27 +14,29 @@ from tests.disclosure import MARGIN
 
 # Both AUCs are taken on the same people. Their difference, as a mean of two seeds, varies so much.
 ALLOWANCE = 0.01
+COUNTED = "truth", "bars", "sizes"  # the readings that kept rows answer exactly
 
 
-def excess(reading, seeds=range(2), **settings):
-    """The AUC from answers, less that from exact one-click totals."""
-    aucs = pd.concat(
+@cache
+def excesses(readings, seeds, **settings):
+    """For each reading: the AUC from answers, less that from exact one-click totals."""
+    aucs = sum(
         disclosure.coin_toss(
-            disclosure.survey(2000, 19, seed), [reading], seed, 25, effort="quick", **settings
+            disclosure.survey(2000, 19, seed), readings, seed, 25, effort="quick", **settings
         )
-        for seed in seeds
+        for seed in range(seeds)
     )
-    return (aucs["answers"] - aucs["one-click totals"]).mean()
+    return (aucs["answers"] - aucs["one-click totals"]) / seeds
 
 
 @pytest.mark.parametrize("reading", disclosure.READINGS)
 def test_many_answers_tell_no_more_of_a_person_than_one_click_totals(reading):
-    assert excess(reading) < MARGIN + ALLOWANCE
+    assert excesses((*disclosure.READINGS,), 2)[reading] < MARGIN + ALLOWANCE
 
 
-@pytest.mark.parametrize("reading", ["truth", "bars", "sizes"])
+@pytest.mark.parametrize("reading", COUNTED)
 def test_exact_counts_do_tell_more(reading):
-    assert excess(reading, [0], min_group=1) > MARGIN + ALLOWANCE
+    assert excesses(COUNTED, 1, min_group=1)[reading] > MARGIN + ALLOWANCE
 
 
 def test_a_small_wide_table_tells_less_than_its_one_click_totals_would():
@@ -49,7 +51,7 @@ def test_a_small_wide_table_tells_less_than_its_one_click_totals_would():
 
 
 def test_the_tables_by_protected_groups_tell_little_more():
-    protected, excesses = ["q2", "q3", "q6", "q7", "q10", "q11"], []
+    protected, above = ["q2", "q3", "q6", "q7", "q10", "q11"], []
     for seed in range(3):
         rows, truth = disclosure.survey(2000, 19, seed), disclosure.toss(2000, seed, 0)
         said = np.where(rows.q0 == "a", "yes", "no")
@@ -59,8 +61,8 @@ def test_the_tables_by_protected_groups_tell_little_more():
             observed = ex.by_group(columns)["observed"]
             total += rows.join(observed, on=columns)["observed"].fillna(observed.mean())
         auc = roc_auc_score(truth == "yes", total)
-        excesses.append(auc - disclosure.exact_auc(rows, truth == "yes"))
-    assert np.mean(excesses) < MARGIN
+        above.append(auc - disclosure.exact_auc(rows, truth == "yes"))
+    assert np.mean(above) < MARGIN
 
 
 def standard_errors_from_chance(kind, seeds, **settings):

@@ -29,17 +29,22 @@ def test_the_network_finds_the_rule_within_the_limits(learner):
     assert network.marginals({"Home": "rent"})[OUTCOME][0] > 0.5
 
 
-def test_graphs_do_not_depend_on_the_hash_seed():
+def test_graphs_do_not_depend_on_the_hash_seed_and_no_build_warns():
     script = f"""
+import sys
 import prospex
 from tests import loans
-rows = loans.applicants(400)[0].assign(Copy=lambda rows: rows.Home)
-for learner in {LEARNERS}:
-    print(prospex.explain(loans.rule, rows, learner=learner, effort="quick").network.arcs)
+for size in map(int, sys.argv[1:]):
+    rows = loans.applicants(size)[0].assign(Copy=lambda rows: rows.Home)
+    for learner in {LEARNERS}:
+        print(prospex.explain(loans.rule, rows, learner=learner, effort="quick").network.arcs)
 """
-    runs = [run(sys.executable, "-c", script, env={"PYTHONHASHSEED": s}, cwd=ROOT) for s in "12"]
-    assert runs[0].stdout == runs[1].stdout
-    assert runs[0].stdout.count("Copy") >= 3
+    one, other = (
+        run(sys.executable, "-c", script, *sizes, env={"PYTHONHASHSEED": seed}, cwd=ROOT)
+        for seed, sizes in (("1", [400]), ("2", [400, 40]))
+    )
+    assert other.stdout.startswith(one.stdout) and one.stdout.count("Copy") >= 3
+    assert other.stdout.count("\n") == 2 * len(LEARNERS) and "Warning" not in other.stderr
 
 
 def test_an_experts_graph_is_kept_and_only_its_tables_are_fitted():
@@ -52,17 +57,3 @@ def test_an_experts_graph_is_kept_and_only_its_tables_are_fitted():
     assert explainer.about.set_aside["Debt"] == "the expert's edges leave it out"
     counted = ROWS.Home[ROWS.Age < 35].value_counts(normalize=True).sort_index()
     assert explainer.network.tables["Home"][0] == pytest.approx(counted.to_numpy(), abs=0.01)
-
-
-def test_a_build_prints_no_warning():
-    script = f"""
-import prospex
-from tests import loans
-for size in (40, 400):
-    rows = loans.applicants(size)[0].assign(Copy=lambda rows: rows.Home)
-    for learner in {LEARNERS}:
-        prospex.explain(loans.rule, rows, learner=learner, effort="quick")
-print("built")
-"""
-    result = run(sys.executable, "-c", script, cwd=ROOT)
-    assert "built" in result.stdout and "Warning" not in result.stderr
