@@ -99,12 +99,20 @@ def test_a_specs_paths_are_relative_to_it(folder, capsys, monkeypatch):
         ("build no.toml -o a", "Cannot read no.toml"),
         ("serve helth", "Did you mean 'health'"),
         ("demo helth", "Did you mean 'health'"),
+        ("build loans.csv -o a.prospex", "is no spec"),
+        ("check {file}", "is no spec"),
     ],
 )
 def test_a_mistake_is_printed_without_a_traceback(folder, loan_file, capsys, line, message):
     code, out, err = command(line.format(file=loan_file), capsys)
     assert (code, out) == (1, "")
     assert message in err and "Traceback" not in err
+
+
+def test_no_command_lists_the_commands(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([])
+    assert "build an explainer" in capsys.readouterr().out
 
 
 def test_help_imports_nothing_heavy():

@@ -247,7 +247,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise ProspexError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise ProspexError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        if path.suffix.lower() != ".toml":  # likely a table, a model or a saved explainer
+            raise ProspexError(
+                f"{path} is no spec, which is a TOML file. A table is named in a spec's data.path "
+                "(--data), and a saved explainer is for query, review and serve."
+            ) from error
+        if isinstance(error, UnicodeDecodeError):
+            raise ProspexError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
         raise ProspexError(f"{path} is not valid TOML: {error}.") from error

@@ -197,7 +197,8 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. A user's mistake is printed without a traceback."""
     grammar = parser()
-    options, rest = grammar.parse_known_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options, rest = grammar.parse_known_args(arguments or ["--help"])
     if rest and (not hasattr(options, "clicks") or any(word.startswith("-") for word in rest)):
         grammar.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:  # clicks that came after an option

@@ -34,7 +34,8 @@ def catalogue_faults(path: Path) -> list[str]:
         return str(error).splitlines()
     template = catalogues.extract(_installed())
     if left := catalogues.untranslated(catalog, template):
-        print(f"Warning: it leaves {len(left)} of {len(template)} messages, such as {left[0]!r}.")
+        count = f"{len(left)} of {len(template)}"
+        print(f"Warning: it leaves {count} messages untranslated, such as {left[0]!r}.")
     for message in filter(catalogues.is_translated, catalog):
         if template.get(message.id, message.context) is None:
             print(f"Warning: nothing installed says {catalogues.forms(message.id)[0]!r}.")
