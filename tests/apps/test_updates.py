@@ -10,7 +10,7 @@ import requests
 import tomli_w
 
 import prospex
-from prospex.apps.server import catalog, listener
+from prospex.apps.server import catalog, listener, watcher
 from prospex.apps.server.access import Visitor
 from prospex.apps.server.addresses import encoded
 from prospex.apps.server.service import Service
@@ -313,6 +313,14 @@ def test_a_program_is_answered_under_an_old_name_and_a_browser_is_sent_on(builds
             assert requests.get(address + old, **asking).headers["Location"] == "/loan_risk"
 
 
+def test_an_unforeseen_failure_to_take_up_the_site_file_is_a_refusal_too(builds, monkeypatch):
+    site = Running()
+    monkeypatch.setattr(watcher, "read_site", lambda path: 1 / 0)
+    site.write(b={"file": "b.prospex"})
+    site.settle()
+    assert "ZeroDivisionError" in site.service.refusal and list(site.service.entries) == ["a"]
+
+
 def test_the_health_check_and_the_list_report_a_refusal(builds, tmp_path):
     site = Running()
     with hosted(site.service) as address:
@@ -329,3 +337,6 @@ def test_the_health_check_and_the_list_report_a_refusal(builds, tmp_path):
         assert reported() == ("degraded", None)
         site.write(a={"file": "gone.prospex"})
         assert reported() == ("degraded", "refused")
+        site.write(a={"file": "a.prospex"}, hidden={"file": "gone.prospex", "users": []})
+        assert reported() == ("degraded", None)
+        assert requests.get(f"{address}/healthz").json() == {"status": "degraded"}

@@ -15,6 +15,7 @@ from prospex.apps.server.entry import Entry, log
 from prospex.apps.server.hosting import Hosting
 from prospex.apps.server.site import Site, read_site
 from prospex.apps.server.stamps import Stamps, stamps
+from prospex.plugin import blaming
 
 _POLL_SECONDS = 0.5  # a file counts as whole once it has rested this long
 
@@ -75,7 +76,9 @@ class Watcher:
     async def _reload(self) -> None:
         service, old = self._service, self._service.site
         try:
-            await self._take_up(await asyncio.to_thread(self._read_site))
+            # Whatever fails, the file is not in force, and `/healthz` must say so.
+            with blaming(f"Reading {self._site_file or 'the files'}"):
+                await self._take_up(await asyncio.to_thread(self._read_site))
         except ProspexError as error:
             if str(error) != service.refusal:
                 log.error("The site file is refused, and the last good one stays: %s", error)
