@@ -81,6 +81,7 @@ class JunctionTree:
         self._home_cliques = [cliques[0] for cliques in holders]
         self._link(tree, _Links(sizes, axes, starts))
         self._all_cliques = np.ones(len(axes), np.bool_)
+        self.nowhere = ~self._all_cliques
         self._threads = threading.local()
 
         potentials = np.ones(tree.cells)
@@ -120,7 +121,7 @@ class JunctionTree:
 
     def path_to(self, node: int) -> Flags:
         """The cliques that the distribute pass must visit to reach one variable."""
-        wanted = np.zeros_like(self._all_cliques)
+        wanted = self.nowhere.copy()
         clique = self._home_cliques[node]
         while clique >= 0:
             wanted[clique] = True

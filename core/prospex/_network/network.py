@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from prospex._base.errors import ImpossibleEvidenceError, ProspexError, unknown
 from prospex._base.types import Arc, Flags, Floats
 from prospex._network import exchange
-from prospex._network.graph import MAX_CELLS, families_of, parents_of, plan_inference
-from prospex._network.junction import JunctionTree
+from prospex._network.engine import Engine, Scenarios
+from prospex._network.graph import parents_of
 
 # Published networks round their tables to a few digits, so a row may not quite sum to 1.
 _SUM_TOLERANCE = 0.02
@@ -22,7 +22,7 @@ StateEvidence = Mapping[str, str | Sequence[str]]
 
 
 class Network:
-    """A discrete Bayesian network, with exact inference by the junction tree algorithm.
+    """A discrete Bayesian network, with exact inference.
 
     A network does not change once it is made, and any number of threads may query it.
 
@@ -80,7 +80,6 @@ class Network:
                 raise ProspexError(f"The states of {name!r} must be distinct, and at least one.")
             self.slices[name] = slice(self.width, self.width + len(labels))
             self.width += len(labels)
-        self._paths: dict[str, Flags] = {}
 
     def _checked_table(self, name: str, given: ArrayLike | None) -> Floats:
         shape = tuple(len(self.states[member]) for member in (*self.parents[name], name))
@@ -99,11 +98,8 @@ class Network:
         return f"<Network of {len(self.states)} variables and {len(self.arcs)} arcs>"
 
     @cached_property
-    def _junction_tree(self) -> JunctionTree:
-        sizes = {name: len(labels) for name, labels in self.states.items()}
-        tree = plan_inference(sizes, self.parents, MAX_CELLS)
-        families = families_of(self.parents)
-        return JunctionTree(tree, list(sizes.values()), families, list(self.tables.values()))
+    def _engine(self) -> Engine:
+        return Engine(self.parents, self.tables)
 
     def marginals(self, evidence: StateEvidence | None = None) -> dict[str, Floats]:
         """Compute every variable's exact posterior distribution.
@@ -169,7 +165,7 @@ class Network:
                     if column is None:
                         raise unknown(f"{name!r} state", state, self.states[name])
                     likelihoods[case, column] = 1.0
-        marginals, log_probabilities = self._junction_tree.propagate(likelihoods)
+        marginals, log_probabilities = self._engine.propagate(likelihoods)
         if -np.inf in (listed := log_probabilities.tolist()):
             raise ImpossibleEvidenceError(
                 f"The evidence {dict(batch[listed.index(-np.inf)])} is impossible: "
@@ -205,13 +201,9 @@ class Network:
         likelihoods = np.ascontiguousarray(likelihoods, np.float64)
         if likelihoods.ndim != 2 or likelihoods.shape[1] != self.width:
             raise ProspexError(f"Each row of likelihoods needs {self.width} weights.")
-        if only is None:
-            return self._junction_tree.propagate(likelihoods)
-        if only not in self._paths:
-            if only not in self.states:
-                raise unknown("variable", only, self.states)
-            self._paths[only] = self._junction_tree.path_to(list(self.states).index(only))
-        return self._junction_tree.propagate(likelihoods, self._paths[only])
+        if only is not None and only not in self.states:
+            raise unknown("variable", only, self.states)
+        return self._engine.propagate(likelihoods, only)
 
     @classmethod
     def from_pgmpy(cls, model: Any) -> Network:
@@ -294,3 +286,13 @@ class Network:
         >>> network.write("rain.xdsl")
         """
         exchange.write(Path(path), self.states, self.parents, self.tables)
+
+
+def scenarios_of(network: Network, lines: Floats) -> Scenarios:
+    """A network under each of some lines of likelihoods, prepared for many questions."""
+    return Scenarios(network._engine, lines)
+
+
+def is_positive(network: Network) -> bool:
+    """Whether every case is known to be possible."""
+    return network._engine.forest is not None

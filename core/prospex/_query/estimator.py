@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from prospex._base.types import OUTCOME, Flags, Floats, Ints
-from prospex._network.network import Network
+from prospex._network.network import Network, scenarios_of
+from prospex._network.engine import Scenarios
 from prospex._query import shifts
 from prospex._query.estimate import Estimate
 from prospex._query.layout import RULED_OUT, NetworkLayout
@@ -73,7 +74,7 @@ class Estimator:
         )
 
     @cached_property
-    def _by_outcome(self) -> Floats:
+    def _by_outcome(self) -> Scenarios:
         """A line of likelihoods for each outcome, and for amounts a tilted copy of each."""
         factors, places = self.corrections.factors, self._layout.places
         tops = np.maximum.reduceat(factors[:, :-1].max(axis=0), self.index.starts[:-1])
@@ -82,27 +83,24 @@ class Estimator:
         intercepts = np.exp(factors[:, -1] - factors[:, -1].max())
         lines[:, self.network.slices[OUTCOME]] = np.diag(intercepts)
         if not (self.amounts and self.amounts.within_range):
-            return lines
+            return scenarios_of(self.network, lines)
         coefficients, tilted = np.array(self.amounts.within_range.coefficients), lines.copy()
         tilted[:, places] *= np.exp(_TILT * (coefficients - coefficients.max()))
-        return np.vstack([lines, tilted])
+        return scenarios_of(self.network, np.vstack([lines, tilted]))
 
     def _log_weights(self, allowed: Flags) -> Floats:
-        likelihoods = self._layout.likelihoods(allowed)[:, None] * self._by_outcome
-        logs = self.network.propagate(likelihoods.reshape(-1, self.network.width), OUTCOME)[1]
-        return logs.reshape(len(allowed), -1)
+        return self._by_outcome.log_probabilities(self._layout.likelihoods(allowed))
 
     def estimates(self, allowed: Flags) -> Estimate:
         """For each line of allowed states."""
-        step = max(_CELLS_AT_ONCE // self._by_outcome.size, 1)
+        step = max(_CELLS_AT_ONCE // self._by_outcome.lines.size, 1)
         logs = [self._log_weights(allowed[at : at + step]) for at in range(0, len(allowed), step)]
         shift = shifts.for_selections(allowed, self.index.starts, *self._local)
         return self._finish(logs[0] if len(logs) == 1 else np.vstack(logs), shift)
 
     def previews(self, allowed: Flags) -> Estimate:
         """For every state, were it its feature's only click."""
-        likelihoods = self._layout.likelihoods(allowed[None]) * self._by_outcome
-        marginals, logs = self.network.propagate(likelihoods)
+        marginals, logs = self._by_outcome.propagate(self._layout.reversible_likelihoods(allowed))
         own = marginals[:, self._layout.places].T / np.where(allowed, 1.0, RULED_OUT)[:, None]
         shift = shifts.for_previews(allowed, self.index.starts, self.index.owner, *self._local)
         return self._finish(np.log(np.maximum(own, 1e-300)) + logs, shift)

@@ -3,12 +3,11 @@
 import numpy as np
 
 from prospex._base.types import Flags, Floats
-from prospex._network.network import Network
+from prospex._network.network import Network, is_positive
 from prospex._variables.state_index import StateIndex
 
-# A state that is not selected gets this weight, not zero. It is far too small to change an
-# answer, yet dividing it out again gives the answer had that state been chosen, and no
-# selection is impossible.
+# A weight for a state that is not selected. It is far too small to change an answer, yet dividing
+# it out again gives the answer had that state been chosen, and no selection is impossible.
 RULED_OUT = 2.0**-80
 
 
@@ -16,12 +15,17 @@ class NetworkLayout:
     """Where the features' states lie among a network's, which has other variables too."""
 
     def __init__(self, network: Network, index: StateIndex) -> None:
-        self._width = network.width
         spans = [network.slices[name] for name in index.features]
         self.places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
+        self._sources, self._others = np.zeros(network.width, int), np.ones(network.width, np.bool_)
+        self._sources[self.places], self._others[self.places] = np.arange(index.width), False
+        self._zero = 0.0 if is_positive(network) else RULED_OUT
 
     def likelihoods(self, allowed: Flags) -> Floats:
-        """One line for each line of `allowed`."""
-        likelihoods = np.ones((len(allowed), self._width))
-        likelihoods[:, self.places] = np.where(allowed, 1.0, RULED_OUT)
-        return likelihoods
+        """One line for each line of `allowed`. Zeros are quicker, where nothing is impossible."""
+        is_open = allowed.take(self._sources, -1) | self._others
+        return np.maximum(is_open, self._zero)
+
+    def reversible_likelihoods(self, allowed: Flags) -> Floats:
+        """The same, always with `RULED_OUT`."""
+        return np.maximum(self.likelihoods(allowed), RULED_OUT)
