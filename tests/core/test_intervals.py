@@ -7,7 +7,7 @@ import pytest
 import svy
 
 import prospex
-from prospex._query.intervals import wilson
+from prospex._query.intervals import wilson_ends
 from prospex._totals.census import Census
 from prospex._totals.sums import Tally, summarise
 from prospex._variables.labels import Labels
@@ -56,7 +56,7 @@ def test_counted_intervals_cover_nine_in_ten_over_many_samples(kind):
         tally = Tally(census, Labels(ex.about.outcome, flags[chosen], None), None)
         sums = [tally.sums(tally.members((place,))) for place in range(index.width)]
         totals = summarise(np.array(sums), None)
-        low, high = wilson(totals.shares[:, 1], totals.size)
+        low, high = wilson_ends(totals.shares[:, 1], totals.size)
         covered.append((low <= actual) & (actual <= high))
     assert 0.87 < np.mean(covered) < 0.93
 

@@ -12,7 +12,6 @@ _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "fastmath": {"reassoc", "contract"},
     "error_model": "numpy",
-    "no_cfunc_wrapper": True,
 }
 
 
@@ -64,8 +63,3 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     except RuntimeError:  # neither the install nor the home folder is writable
         compiled = numba.njit(**_OPTIONS)(function)
     return cast(Function, compiled)
-
-
-def inner_kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """One that only other kernels call, and that makes no array. It compiles in far less time."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))

@@ -12,7 +12,7 @@ its way to a root, which are called stale. Indices are unsigned to skip numba's 
 import numpy as np
 from numba import uint64
 
-from prospex._base.jit import inner_kernel, kernel
+from prospex._base.jit import kernel
 from prospex._base.types import Array, Flags, Floats
 
 # Columns of the node table, in which a parent comes before its children. A root is its own parent.
@@ -23,7 +23,7 @@ LEAST_ENTRY = 1e-30
 _LEAST_STEP = 1e-100
 
 
-@inner_kernel
+@kernel
 def _collect(
     nodes: Array,
     tables: Floats,
@@ -95,7 +95,7 @@ def _collect(
     return shared
 
 
-@inner_kernel
+@kernel
 def _distribute(
     nodes: Array,
     tables: Floats,

@@ -44,7 +44,7 @@ def associations(
         concordant = (weight * joint * (1 - said - true + joint)).sum(axis=0) + pseudo
         discordant = (weight * (said - joint) * (true - joint)).sum(axis=0) + pseudo
         ratios.append(np.log(concordant.clip(1e-12) / discordant.clip(1e-12)).clip(-20, 20))
-        expected = both(said, true, ratios[-1])
+        expected = np.vectorize(both)(said, true, ratios[-1])
         moves, size = slope(said, true, expected), (weight * per_weight).clip(1)
         excess += (size * (joint - expected) ** 2 - moves).sum(axis=0)
         scale += (size * moves**2).sum(axis=0)
@@ -89,7 +89,7 @@ def one_click_priority(
     if not groups:
         return [], []
     weight, said, true, joint = _tables(tally, model, groups)
-    expected = both(said, true, np.array([own.log_odds_ratios[1] for own in known]))
+    expected = np.vectorize(both)(said, true, np.array([own.log_odds_ratios[1] for own in known]))
     size = weight * tally.overall.size / tally.overall.rows
     z2 = (size * (joint - expected) ** 2 / (slope(said, true, expected) + 1 / size.clip(1))).max(1)
     surprising = [groups[i] for i in np.argsort(-z2, kind="stable") if z2[i] > _SURPRISING_Z**2]

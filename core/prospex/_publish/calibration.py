@@ -161,7 +161,7 @@ def _slope_scores(
     """Each group's score and information for the slope, with its own level fitted."""
     mass, happened, log_odds = tables.sum(axis=2), tables[..., positive], np.array(curve.log_odds)
     wanted = happened.sum(axis=1, keepdims=True) / mass.sum(axis=1, keepdims=True).clip(1e-300)
-    rates = true_rates(mass, slope * log_odds, np.ones((len(log_odds), 1)), wanted)
+    rates = true_rates(mass, slope * log_odds, np.zeros(len(log_odds), np.int64), wanted)
     weights = mass * rates * (1 - rates)
     centred = log_odds - (weights @ log_odds / weights.sum(axis=1).clip(1e-300))[:, None]
     return ((happened - mass * rates) * centred).sum(axis=1), (weights * centred**2).sum(axis=1)

@@ -67,8 +67,8 @@ def estimator_error(
         seen = summarise(np.array([tally.sums(own) for own in members.values()]), amounts)
         said = estimator.estimates(estimator.index.allowed_in(list(members)))
         scale = error_scale(seen.rows / tally.overall.rows)
-        click_shares = estimator.margins[np.array(list(members))]
-        optimism = _OPTIMISM * inherited_variance(click_shares, overall.size)
+        click_shares = estimator.margins[np.array(list(members))].tolist()
+        optimism = _OPTIMISM * np.array([inherited_variance(s, overall.size) for s in click_shares])
         own, implied = (1 - (p**2).sum(axis=1) for p in (seen.shares, said.shares))
         squared = ((seen.shares - said.shares) ** 2).sum(axis=1) + optimism * implied
         shares.append(_excess(squared, own, implied, seen.size, scale, floors[0]))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prospex._base.jit import kernel
 from prospex._base.types import Floats, Ints
 from prospex._totals.census import Census
 from prospex._totals.counts import Counts
@@ -64,7 +65,7 @@ class Bands:
                 else mean >= threshold
             )
             self._fractions[self.cut - 1 : self.cut + 1] = 1 - above, above
-        self._hats = risk.soft_labels(self.means)
+        self._hats = np.ascontiguousarray(risk.soft_labels(self.means))
         self.overall: Floats = held.totals.sums[0, CLASSES][self.parents] * self._fractions
         self.overall /= self.overall.sum()
 
@@ -96,19 +97,16 @@ class Bands:
 
         It is found by generalised iterative scaling, as a band's two-hot shares sum to 1.
         """
-        shares = np.tile(self.overall + _TINY, (len(knot_shares), 1))
-        for _ in range(_SCALING_ROUNDS):
-            shares *= np.exp(
-                np.log((knot_shares + _TINY) / (shares @ self._hats + _TINY)) @ self._hats.T
-            )
-        normalised: Floats = shares / shares.sum(axis=1, keepdims=True)
-        return normalised
+        shares = np.empty((len(knot_shares), len(self.overall)))
+        _scale_to_knots(self.overall, self._hats, np.add(knot_shares, _TINY, order="C"), shares)
+        return shares
 
     def by_label(self, shares: Floats) -> Floats:
         """Sums the second axis, the bands, into the two labels at this threshold."""
-        sides = [shares[:, : self.cut].sum(axis=1), shares[:, self.cut :].sum(axis=1)]
+        sides = np.add.reduceat(shares, (0, self.cut), 1)
         # Rounding takes out what only kept a division finite, so that none reads as none.
-        return np.stack(sides if self.risk.positive else sides[::-1], axis=1).round(9).clip(0, 1)
+        rounded: Floats = np.minimum(np.maximum(sides.round(9), 0), 1)
+        return rounded if self.risk.positive else rounded[:, ::-1].copy()
 
     @cached_property
     def labels(self) -> Ints:
@@ -123,5 +121,45 @@ class Bands:
 
 def rescaled(shares: Floats, first: int, flagged: Floats) -> Floats:
     """Some groups' shares, scaled on either side of column `first` so that `flagged` lies above."""
-    sides = (shares[:, :first], 1 - flagged), (shares[:, first:], flagged)
-    return np.hstack([side * (wanted / side.sum(axis=1))[:, None] for side, wanted in sides])
+    scaled = np.array(shares, float, order="C")
+    rescale(scaled, first, np.array(flagged, float))
+    return scaled
+
+
+@kernel
+def rescale(shares: Floats, first: int, flagged: Floats) -> None:
+    """The same in place."""
+    for group in range(len(shares)):
+        below = above = 0.0
+        for column in range(shares.shape[1]):
+            below += shares[group, column] * (column < first)
+            above += shares[group, column] * (column >= first)
+        below, above = (1 - flagged[group]) / below, flagged[group] / above
+        for column in range(shares.shape[1]):
+            shares[group, column] *= below if column < first else above
+
+
+@kernel
+def _scale_to_knots(overall: Floats, hats: Floats, wanted: Floats, shares: Floats) -> None:
+    """Each round adds to the knots' log factors, and a band's is their mean by its `hats`."""
+    bands, knots = hats.shape
+    factors, found = np.empty(knots), np.empty(knots)
+    for group in range(len(shares)):
+        for knot in range(knots):
+            factors[knot], found[knot] = 0.0, wanted[group, knot]
+        total = 1.0
+        for _ in range(_SCALING_ROUNDS + 1):
+            for knot in range(knots):
+                factors[knot] += np.log(wanted[group, knot] / found[knot])
+                found[knot] = _TINY
+            total = 0.0
+            for band in range(bands):
+                log_factor = 0.0
+                for knot in range(knots):
+                    log_factor += hats[band, knot] * factors[knot]
+                share = shares[group, band] = (overall[band] + _TINY) * np.exp(log_factor)
+                total += share
+                for knot in range(knots):
+                    found[knot] += share * hats[band, knot]
+        for band in range(bands):
+            shares[group, band] /= total

@@ -5,8 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from prospex._base.jit import kernel
 from prospex._base.records import Record
-from prospex._base.types import Floats
+from prospex._base.types import Floats, Ints
 from prospex._query.rates import LogOdds
 
 MOST_STRATA = 10  # the usual number for a calibration curve
@@ -53,21 +54,44 @@ def logit(shares: Floats) -> Floats:
     return log_odds
 
 
-def true_rates(shares: Floats, log_odds: Floats, segments: Floats, wanted: Floats) -> Floats:
+def true_rates(shares: Floats, log_odds: Floats, segments: Ints, wanted: Floats) -> Floats:
     """Each band's true rate in some groups: the curve, shifted in each segment to a wanted rate.
 
-    `shares` are by group and band, `segments` marks each band's, and `wanted` is by group and
+    `shares` are by group and band, `segments` has each band's, and `wanted` is by group and
     segment.
     """
-    shares = shares + _TINY**2
-    mass, goal = shares @ segments + _TINY**3, logit(wanted)
-    shifts = goal - shares * log_odds @ segments / mass
-    for _ in range(_NEWTON_STEPS):
-        rates = expit(log_odds + shifts @ segments.T)
-        mean = (shares * rates @ segments / mass).clip(_TINY, 1 - _TINY)
-        steepness = shares * rates * (1 - rates) @ segments / mass / (mean * (1 - mean))
-        shifts += ((goal - np.log(mean / (1 - mean))) / steepness.clip(0.2)).clip(-6, 6)
-    ends = wanted @ segments.T
-    return np.where(
-        (ends <= 0) | (ends >= 1), ends.clip(0, 1), expit(log_odds + shifts @ segments.T)
-    )
+    rates = np.empty(shares.shape)
+    weights = np.add(shares, _TINY**2, order="C")
+    _shift_curve(weights, log_odds, segments, np.array(wanted, float, order="C"), rates)
+    return rates
+
+
+@kernel
+def _shift_curve(
+    shares: Floats, log_odds: Floats, segments: Ints, wanted: Floats, rates: Floats
+) -> None:
+    """Newton's method on the log odds of each segment's mean rate."""
+    bands, odds_against = len(log_odds), np.empty(len(log_odds))
+    for band in range(bands):
+        odds_against[band] = np.exp(-log_odds[band])
+    for group in range(len(shares)):
+        for segment in range(wanted.shape[1]):
+            goal, mass, shift = wanted[group, segment], _TINY**3, 0.0
+            for band in range(bands):
+                weight = shares[group, band] * (segments[band] == segment)
+                mass, shift = mass + weight, shift - weight * log_odds[band]
+            inside = min(max(goal, _TINY), 1 - _TINY)
+            goal_log_odds = np.log(inside / (1 - inside))
+            shift = goal_log_odds + shift / mass
+            for _ in range(_NEWTON_STEPS + 1):
+                scale, mean, variance = np.exp(-shift), 0.0, 0.0
+                for band in range(bands):
+                    if segments[band] == segment:
+                        rate = 1 / (1 + min(odds_against[band] * scale, 1e17))
+                        rates[group, band] = rate if 0 < goal < 1 else min(max(goal, 0.0), 1.0)
+                        mean += shares[group, band] * rate
+                        variance += shares[group, band] * rate * (1 - rate)
+                mean = min(max(mean / mass, _TINY), 1 - _TINY)
+                steepness = max(variance / mass / (mean * (1 - mean)), 0.2)
+                step = (goal_log_odds - np.log(mean / (1 - mean))) / steepness
+                shift += min(max(step, -6.0), 6.0)

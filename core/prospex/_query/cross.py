@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prospex._base.jit import kernel
 from prospex._base.types import SCORES, Flags, Floats, Ints
 from prospex._query.bands import rescaled
 from prospex._query.calibration import true_rates
 from prospex._query.predictor import Predictor
-from prospex._query.rates import both
+from prospex._query.rates import both, slope
 from prospex._totals.kept_rows import KeptRows
 from prospex._totals.published import MOST_CLICKS, PublishedTotals
 from prospex._totals.sums import CLASSES, predicted
@@ -126,7 +127,7 @@ def _by_score(
     bands, curve = model.bands, model.calibration
     assert bands is not None
     assert curve is not None
-    marks = np.ones((said.shape[1], 1)) if segments is None else segments.astype(float)
+    marks = np.zeros(said.shape[1], np.int64) if segments is None else segments.argmax(axis=1)
     log_odds = curve.slopes[level] * np.array(curve.log_odds)[bands.parents]
     tables: Floats = said[..., None] * bands.risk.by_class(true_rates(said, log_odds, marks, rates))
     return tables
@@ -135,15 +136,48 @@ def _by_score(
 def _by_label(model: Predictor, said: Floats, true: Floats, level: int) -> Floats:
     """The diagonal from each class's odds ratio, and the rest raked from everyone's table."""
     ratios = np.array([own.log_odds_ratios[level] for own in model.associations])
-    diagonal, identity = both(said, true, ratios), np.eye(len(ratios))
-    by_line, by_column = (said - diagonal).clip(0), (true - diagonal).clip(0)
-    pattern = np.ones_like(identity)
+    pattern, tables = np.ones((len(ratios),) * 2), np.empty((len(said), len(ratios), len(ratios)))
     if len(ratios) > 2 and (everyone := counted_parts(model, {})):
         counted = everyone.lines.any(axis=1)
         pattern[counted] = everyone.lines[counted] @ everyone.shares + 1e-4
-    others = (pattern * (1 - identity)) * by_line[:, :, None]
-    for _ in range(_RAKING_ROUNDS if len(ratios) > 2 else 1):
-        others *= ((by_column + _TINY) / (others.sum(axis=1) + _TINY))[:, None, :]
-        others *= (by_line / others.sum(axis=2).clip(_TINY**3))[:, :, None]
-    tables: Floats = others + diagonal[:, :, None] * identity
+    _rake(np.array(said, float, order="C"), np.array(true, float, order="C"), ratios, pattern, tables)
     return tables
+
+
+@kernel
+def _rake(said: Floats, true: Floats, ratios: Floats, pattern: Floats, tables: Floats) -> None:
+    classes, diagonal = len(ratios), np.empty(len(ratios))
+    for group in range(len(tables)):
+        table = tables[group]
+        for line in range(classes):
+            diagonal[line] = both(said[group, line], true[group, line], ratios[line])
+            for column in range(classes):
+                left = max(said[group, line] - diagonal[line], 0.0) * (line != column)
+                table[line, column] = pattern[line, column] * left
+        for _ in range(_RAKING_ROUNDS if classes > 2 else 1):
+            for column in range(classes):
+                total, wanted = _TINY, max(true[group, column] - diagonal[column], 0.0) + _TINY
+                for line in range(classes):
+                    total += table[line, column]
+                for line in range(classes):
+                    table[line, column] *= wanted / total
+            for line in range(classes):
+                total, wanted = 0.0, max(said[group, line] - diagonal[line], 0.0)
+                for column in range(classes):
+                    total += table[line, column]
+                for column in range(classes):
+                    table[line, column] *= wanted / max(total, _TINY**3)
+        for line in range(classes):
+            table[line, line] = diagonal[line]
+
+
+def odds_information(model: Predictor) -> float:
+    """The inverse variance of everyone's log odds ratio, for a model with bands and a truth."""
+    if "odds_information" not in model.memo:
+        assert model.bands is not None
+        assert model.truth is not None
+        bands, everyone = model.bands, model.truth.overall
+        (table,) = bands.by_label(cross_tables(model, bands.overall[None], everyone.shares[None], 0))
+        cells = table[0].sum(), table[:, 0].sum(), table[0, 0]
+        model.memo["odds_information"] = float(everyone.size * slope(*cells))
+    return model.memo["odds_information"]

@@ -16,18 +16,14 @@ from prospex._network.network import Network, scenarios_of
 from prospex._network.engine import Scenarios
 from prospex._query import shifts
 from prospex._query.estimate import Estimate
-from prospex._query.layout import RULED_OUT, NetworkLayout
+from prospex._query.layout import NetworkLayout
+from prospex._query.normalising import HIGHEST, LEAST_LOG, LOWEST, MEAN, SLOPE, TILT, USUAL_SCORE, normalise
 from prospex._totals.published import MOST_CLICKS
 from prospex._variables.amounts import Amounts
 from prospex._variables.outcomes import Outcome
 from prospex._variables.risk import Risk
 from prospex._variables.state_index import StateIndex
 
-# Weighing each state by exp(_TILT x its coefficient) changes a log probability by _TILT x the
-# expected sum of coefficients. So one more propagation gives that sum for every group at once.
-_TILT = 1e-6
-_LARGEST_SHIFT = 12.0  # in log odds; several published groups may say the same thing
-_LEAST_KEPT = 0.1  # of a share, as further clicks may leave less of it than a difference takes
 _CELLS_AT_ONCE = 4_000_000  # of likelihoods, which bounds the memory of a large batch
 
 
@@ -85,50 +81,44 @@ class Estimator:
         if not (self.amounts and self.amounts.within_range):
             return scenarios_of(self.network, lines)
         coefficients, tilted = np.array(self.amounts.within_range.coefficients), lines.copy()
-        tilted[:, places] *= np.exp(_TILT * (coefficients - coefficients.max()))
+        tilted[:, places] *= np.exp(TILT * (coefficients - coefficients.max()))
         return scenarios_of(self.network, np.vstack([lines, tilted]))
 
-    def _log_weights(self, allowed: Flags) -> Floats:
-        return self._by_outcome.log_probabilities(self._layout.likelihoods(allowed))
+    @cached_property
+    def _ranges(self) -> tuple[Floats, float, float]:
+        """What `normalise` needs of a numeric outcome."""
+        ranges = np.zeros((5, self._classes))
+        if (amounts := self.amounts) is None:
+            return ranges, 0.0, 0.0
+        (low, high), ranges[MEAN] = amounts.span, amounts.means
+        if within := amounts.within_range:
+            everyone = np.ones((1, self.network.width))
+            logs = np.maximum(self._by_outcome.log_probabilities(everyone)[0], LEAST_LOG)
+            ranges[SLOPE] = within.slopes
+            ranges[USUAL_SCORE] = (logs[self._classes :] - logs[: self._classes]) / TILT
+            ranges[LOWEST] = np.minimum([low, *self.outcome.edges], amounts.means)
+            ranges[HIGHEST] = np.maximum([*self.outcome.edges, high], amounts.means)
+        return ranges, float(low), float(high)
 
     def estimates(self, allowed: Flags) -> Estimate:
         """For each line of allowed states."""
-        step = max(_CELLS_AT_ONCE // self._by_outcome.lines.size, 1)
-        logs = [self._log_weights(allowed[at : at + step]) for at in range(0, len(allowed), step)]
+        scenarios, likelihoods = self._by_outcome, self._layout.likelihoods
+        step = max(_CELLS_AT_ONCE // scenarios.lines.size, 1)
+        logs = np.empty((len(allowed), len(scenarios.lines)))
+        for at in range(0, len(allowed), step):
+            logs[at : at + step] = scenarios.log_probabilities(likelihoods(allowed[at : at + step]))
         shift = shifts.for_selections(allowed, self.index.starts, *self._local)
-        return self._finish(logs[0] if len(logs) == 1 else np.vstack(logs), shift)
+        return self._finish(np.ones_like(logs), logs, shift)
 
     def previews(self, allowed: Flags) -> Estimate:
         """For every state, were it its feature's only click."""
+        # A state's own likelihood is in every line's marginal, so it cancels in the shares.
         marginals, logs = self._by_outcome.propagate(self._layout.reversible_likelihoods(allowed))
-        own = marginals[:, self._layout.places].T / np.where(allowed, 1.0, RULED_OUT)[:, None]
         shift = shifts.for_previews(allowed, self.index.starts, self.index.owner, *self._local)
-        return self._finish(np.log(np.maximum(own, 1e-300)) + logs, shift)
+        return self._finish(marginals.T.take(self._layout.places, 0), logs[None], shift)
 
-    def _finish(self, logs: Floats, shift: Floats) -> Estimate:
-        logs = np.maximum(logs, -1e9)  # an outcome may be impossible in the network
-        shift = np.minimum(np.maximum(shift, -_LARGEST_SHIFT), _LARGEST_SHIFT)
-        shifted = logs[:, : self._classes] + shift[:, : self._classes]
-        shares = np.exp(shifted - shifted.max(axis=1, keepdims=True))
-        shares /= shares.sum(axis=1, keepdims=True)
-        if (differences := shift[:, self._classes + 1 :]).any():
-            shares = np.maximum(shares + differences, _LEAST_KEPT * shares)
-            shares /= shares.sum(axis=1, keepdims=True)
-        if self.amounts is None:
-            return Estimate(shares)
-        (low, high), means = self.amounts.span, np.array(self.amounts.means)
-        if within := self.amounts.within_range:
-            moved = means + (self._scores(logs) - self._usual_scores) * within.slopes
-            bounds = np.array([low, *self.outcome.edges, high])
-            means = moved.clip(np.minimum(bounds[:-1], means), np.maximum(bounds[1:], means))
-        mean = low + ((shares * means).sum(axis=1) - low) * np.exp(shift[:, self._classes])
-        return Estimate(shares, mean.clip(low, high))
-
-    def _scores(self, logs: Floats) -> Floats:
-        """The expected sum of coefficients, for each outcome."""
-        scores: Floats = (logs[:, self._classes :] - logs[:, : self._classes]) / _TILT
-        return scores
-
-    @cached_property
-    def _usual_scores(self) -> Floats:
-        return self._scores(np.maximum(self._log_weights(self.index.allowed({})[None]), -1e9))
+    def _finish(self, weights: Floats, logs: Floats, shift: Floats) -> Estimate:
+        shares = np.empty((len(shift), self._classes))
+        means = np.empty(0 if self.amounts is None else len(shift))
+        normalise(weights, logs, shift, *self._ranges, shares, means)
+        return Estimate(shares, None if self.amounts is None else means)

@@ -7,7 +7,7 @@ import numpy as np
 
 from prospex._base.types import Flags, Floats, Ints
 from prospex._query.calibration import CalibrationPoint, logit
-from prospex._query.cross import Confusion, Parts, counted_parts, cross_tables
+from prospex._query.cross import Confusion, Parts, counted_parts, odds_information
 from prospex._query.estimate import Estimate, one_of
 from prospex._query.intervals import wilson
 from prospex._query.joint import Joint
@@ -154,29 +154,25 @@ class Group:
         if not self.model.can_cross:
             return None
         shares = self.joint.by_label(self.table[None])[0]
-        return Confusion((shares / shares.sum()).round(8), bool(self._counted_labels.all()))
+        return Confusion((shares / shares.sum()).round(8), all(self._counted_labels))
 
     def rates(self, state: int, rows: float) -> dict[str, Rate]:
         """For one class. `rows` is about how many have a truth."""
         if not (self.confusion and self.truth):
             return {}
-        shares = self.confusion.shares
-        cells = shares[state].sum(), float(self.truth.estimate.shares[state]), shares[state, state]
+        said = self.confusion.shares[state].tolist()
+        cells = sum(said), float(self.truth.estimate.shares[state]), said[state]
         variance = None if self._counted_labels[state] else self._odds_variance(state, cells)
-        return rates(*cells, (self.labels.size, self.truth.size), variance, rows)
+        sizes = float(self.labels.size), float(self.truth.size)
+        return rates(*cells, sizes, variance, float(rows))
 
     def _odds_variance(self, state: int, cells: tuple[float, float, float]) -> float:
         """Of the group's log odds ratio: its curve's slope may differ, and is itself estimated."""
         model, bands, curve = self.model, self.model.bands, self.model.calibration
         if not (bands and curve and model.truth):
             return model.associations[state].variance
-        everyone = model.truth.overall
-        table = bands.by_label(cross_tables(model, bands.overall[None], everyone.shares[None], 0))[
-            0
-        ]
-        information = everyone.size * slope(table[0].sum(), table[:, 0].sum(), table[0, 0])
         own = curve.variance * log_odds_ratio(*cells) ** 2 * bool(self.clicks)
-        return float(min(own + _CURVE_GAIN / max(information, 1e-9), UNKNOWN_VARIANCE))
+        return float(min(own + _CURVE_GAIN / max(odds_information(model), 1e-9), UNKNOWN_VARIANCE))
 
     def calibration(self, least_share: float) -> list[CalibrationPoint]:
         """A point for each stratum, with those under `least_share` joined to a neighbour."""

@@ -1,5 +1,7 @@
 """How far a figure may be from its value among all cases like it. Every interval is for 90%."""
 
+import math
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Annotated, Any
 
@@ -34,13 +36,13 @@ def error_scale(share: Any) -> Any:
     return (share + 1e-3) ** -0.5
 
 
-def inherited_variance(click_shares: Floats, overall_size: float) -> Any:
+def inherited_variance(click_shares: Sequence[float], overall_size: float) -> float:
     """What an estimate takes over from the sampling variance of the totals that it rests on."""
-    return (1 + _INHERITED * (1 / click_shares.clip(1e-9) - 1).sum(axis=-1)) / overall_size
+    return (1 + _INHERITED * sum(1 / max(share, 1e-9) - 1 for share in click_shares)) / overall_size
 
 
 def effective_size(
-    excess: tuple[float, ...], share: float, click_shares: Floats, overall_size: float
+    excess: tuple[float, ...], share: float, click_shares: Sequence[float], overall_size: float
 ) -> float:
     """The number of independent rows that would give as good a figure as an estimate does."""
     clicks = min(len(click_shares), len(excess))
@@ -49,15 +51,21 @@ def effective_size(
     return max(size, min(_LEAST_SIZE, overall_size))
 
 
-def wilson(shares: Any, size: Any) -> tuple[Floats, Floats]:
+def wilson(share: float, size: float) -> tuple[float, float]:
     """Wilson's score interval."""
-    z2 = Z90**2 / np.maximum(size, 1e-9)
-    centre = (shares + z2 / 2) / (1 + z2)
-    half = np.sqrt(z2 * (np.maximum(shares * (1 - shares), 0) + z2 / 4)) / (1 + z2)
+    z2 = Z90**2 / max(size, 1e-9)
+    centre = (share + z2 / 2) / (1 + z2)
+    half = math.sqrt(z2 * (max(share * (1 - share), 0) + z2 / 4)) / (1 + z2)
     # With under half a case expected, none at all is plausible.
-    low = np.where(shares * size < 0.5, 0.0, np.minimum(centre - half, shares))
-    high = np.where((1 - shares) * size < 0.5, 1.0, np.maximum(centre + half, shares))
+    low = 0.0 if share * size < 0.5 else min(centre - half, share)
+    high = 1.0 if (1 - share) * size < 0.5 else max(centre + half, share)
     return low, high
+
+
+def wilson_ends(shares: Floats, sizes: Sequence[float]) -> tuple[Floats, Floats]:
+    """The low and the high ends for a few shares, which is quicker one by one."""
+    low, high = zip(*map(wilson, shares.tolist(), sizes, strict=True), strict=True)
+    return np.array(low), np.array(high)
 
 
 def chi_squared_bar(freedom: Any, chance: float) -> Any:
@@ -71,7 +79,8 @@ def implied_variance(amounts: Amounts, shares: Floats, mean: Any) -> Any:
     means, low = np.array(amounts.means), amounts.span[0]
     usual = shares @ means
     variance = (shares * ((means - usual[..., None]) ** 2 + np.square(amounts.deviations))).sum(-1)
-    return variance * np.clip((mean - low) / np.maximum(usual - low, 1e-140), 0.5, 2) ** 2
+    ratio = (mean - low) / np.maximum(usual - low, 1e-140)
+    return variance * np.minimum(np.maximum(ratio, 0.5), 2) ** 2
 
 
 def counted_variance(amounts: Amounts, total: Summary, overall_shares: Floats) -> Any:
@@ -95,8 +104,8 @@ def mean_interval(
     Far from that end it is the usual normal interval.
     """
     low, high = span
-    error = float(np.sqrt(variance / max(size, 1e-9)))
+    error = math.sqrt(variance / max(size, 1e-9))
     above = max(mean - low, error, 1e-140)
-    sigma = np.sqrt(np.log1p((error / above) ** 2))
-    down, up = above * np.expm1(sigma**2 / 2 + Z90 * sigma * np.array([-1, 1]))
+    sigma = math.sqrt(math.log1p((error / above) ** 2))
+    down, up = (above * math.expm1(sigma**2 / 2 + side * Z90 * sigma) for side in (-1, 1))
     return float(max(mean + min(down, 0), min(low, mean))), float(min(mean + up, max(high, mean)))

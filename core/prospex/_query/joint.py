@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prospex._base.jit import kernel
 from prospex._base.types import Flags, Floats
-from prospex._query.bands import rescaled
+from prospex._query.bands import rescale, rescaled
 from prospex._query.cross import Parts, cross_tables
 from prospex._query.estimate import Estimate
 from prospex._query.predictor import Predictor
@@ -71,11 +72,9 @@ class Joint:
         if first is None:
             return labels, scores
         free = (1 - self._counted(model.labels.counts)) * (1 - self._counted(model.scores.counts))
-        own, other = labels.shares[:, model.risk.positive], scores.shares[:, first:].sum(axis=1)
-        met, moved = own + free / 2 * (other - own), other + free / 2 * (own - other)
-        shares = rescaled(scores.shares + _TINY, first, moved)
-        mean = scores.mean + (shares - scores.shares) @ model.risk.knots * (free > 0)
-        pooled = np.where(np.reshape(free, (-1, 1)) > 0, model.risk.by_class(met), labels.shares)
+        pooled, shares, mean = labels.shares.copy(), scores.shares + _TINY, scores.mean.copy()
+        knots, positive = np.array(model.risk.knots, float), model.risk.positive
+        _meet(pooled, positive, shares, first, mean, knots, np.zeros(len(mean)) + free)
         return Estimate(pooled), Estimate(shares, mean)
 
     @property
@@ -151,6 +150,33 @@ class Joint:
             truth = Estimate(true, mean, None if risk is None else true)
         mean = _mean_given(model.labels, self._labels, shares)
         return Narrowed(share, Estimate(shares, mean, risk), truth, lines, table)
+
+
+@kernel
+def _meet(
+    labels: Floats,
+    positive: int,
+    scores: Floats,
+    first: int,
+    means: Floats,
+    knots: Floats,
+    free: Floats,
+) -> None:
+    """Moves the labels and the scores toward each other, in place, as far as they are `free`."""
+    flagged = np.empty(len(labels))
+    for group in range(len(labels)):
+        own, other = labels[group, positive], 0.0
+        for knot in range(len(knots)):
+            other += (scores[group, knot] - _TINY) * (knot >= first)
+            means[group] -= (scores[group, knot] - _TINY) * knots[knot] * (free[group] > 0)
+        flagged[group] = other + free[group] / 2 * (own - other)
+        if free[group] > 0:
+            met = own + free[group] / 2 * (other - own)
+            labels[group, positive], labels[group, 1 - positive] = met, 1 - met
+    rescale(scores, first, flagged)
+    for group in range(len(labels)):
+        for knot in range(len(knots)):
+            means[group] += scores[group, knot] * knots[knot] * (free[group] > 0)
 
 
 def _mean_given(target: Target, whole: Estimate, shares: Floats) -> Floats | None:

@@ -19,12 +19,11 @@ class NetworkLayout:
         self.places = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         self._sources, self._others = np.zeros(network.width, int), np.ones(network.width, np.bool_)
         self._sources[self.places], self._others[self.places] = np.arange(index.width), False
-        self._zero = 0.0 if is_positive(network) else RULED_OUT
+        self._weights = np.array([0.0 if is_positive(network) else RULED_OUT, 1.0])
 
     def likelihoods(self, allowed: Flags) -> Floats:
         """One line for each line of `allowed`. Zeros are quicker, where nothing is impossible."""
-        is_open = allowed.take(self._sources, -1) | self._others
-        return np.maximum(is_open, self._zero)
+        return self._weights.take(allowed.take(self._sources, -1) | self._others)
 
     def reversible_likelihoods(self, allowed: Flags) -> Floats:
         """The same, always with `RULED_OUT`."""

@@ -21,7 +21,7 @@ class Profile(NamedTuple):
     """Every state's share of its feature."""
     share: float
     """The group's share of the rows."""
-    click_shares: Floats
+    click_shares: list[float]
     """The same for each click alone."""
 
 
@@ -44,12 +44,12 @@ class Marginals:
     def profile(self, allowed: Flags) -> Profile:
         """For the group that some allowed states make."""
         marginals, logs = self._network.propagate(self._layout.likelihoods(allowed[None]))
-        bars, tables = marginals[0, self._layout.places], self._tables
+        bars, tables = marginals[0].take(self._layout.places), self._tables
         given = self.margins, self._expected, tables.row_ratios, tables.observed, tables.expected
         share, click_shares = _correct(
             bars, logs[0], allowed, self._index.starts, self._lines, *given
         )
-        return Profile(bars, share, click_shares)
+        return Profile(bars, share, click_shares.tolist())
 
 
 @kernel
@@ -71,11 +71,20 @@ def _correct(
     lies between clicks that say the same (1/k) and clicks that are independent (1).
     """
     features, width = len(starts) - 1, len(allowed)
-    clicked = [f for f in range(features) if not allowed[starts[f] : starts[f + 1]].all()]
-    click_shares, log_lifts, most = np.empty(len(clicked)), np.zeros(width), 1.0
-    seen, foreseen, to_rows = np.empty(width), np.empty(width), 1.0
-    for click, feature in enumerate(clicked):
-        seen[:], foreseen[:] = 0, 0
+    log_lifts, seen, foreseen = np.empty(width), np.empty(width), np.empty(width)
+    open_share, click_shares = np.empty(features), np.empty(features)
+    clicks, most, to_rows, log_pairs = 0, 1.0, 1.0, 0.0
+    for feature in range(features):
+        open_share[feature] = 0.0
+        for place in range(starts[feature], starts[feature + 1]):
+            open_share[feature] += allowed[place]
+            log_lifts[place] = 0.0
+        open_share[feature] /= starts[feature + 1] - starts[feature]
+    for feature in range(features):
+        if open_share[feature] == 1:
+            continue
+        for other in range(width):
+            seen[other] = foreseen[other] = 0.0
         share = expected_share = rows = 0.0
         for place in range(starts[feature], starts[feature + 1]):
             if allowed[place]:
@@ -88,7 +97,8 @@ def _correct(
                     if lines[other] >= 0:
                         seen[other] += observed[lines[place], lines[other]]
                         foreseen[other] += expected[lines[place], lines[other]]
-        click_shares[click], most, to_rows = rows, min(most, share), to_rows * rows / share
+        click_shares[clicks], most, to_rows = rows, min(most, share), to_rows * rows / share
+        clicks += 1
         log_share += np.log(share / expected_share)
         if lines[starts[feature]] < 0:
             continue
@@ -96,21 +106,20 @@ def _correct(
             if lines[other] >= 0 and not starts[feature] <= other < starts[feature + 1]:
                 ratio = (seen[other] + _TINY) / (foreseen[other] + _TINY) * expected_share / share
                 log_lifts[other] += np.log(ratio * expected_margins[other] / margins[other])
-        for earlier in clicked[:click]:
+        for earlier in range(feature):
+            if open_share[earlier] == 1 or lines[starts[earlier]] < 0:
+                continue
             both = expected_both = own = expected_own = _TINY
             for place in range(starts[earlier], starts[earlier + 1]):
                 if allowed[place]:
                     both, expected_both = both + seen[place], expected_both + foreseen[place]
                     own, expected_own = own + margins[place], expected_own + expected_margins[place]
-            if lines[starts[earlier]] >= 0:
-                lift = both / expected_both * expected_share / share * expected_own / own
-                log_share, most = (
-                    log_share + np.log(lift) / np.sqrt(len(clicked) - 1),
-                    min(most, both),
-                )
-    power = 1 / np.sqrt(max(len(clicked), 1))
+            log_pairs += np.log(both / expected_both * expected_share / share * expected_own / own)
+            most = min(most, both)
+    power, power_of_rest = 1 / np.sqrt(max(clicks, 1)), 1 / np.sqrt(max(clicks - 1, 1))
+    log_share += power_of_rest * log_pairs
     for feature in range(features):
-        own_power = 1 / np.sqrt(max(len(clicked) - 1, 1)) if feature in clicked else power
+        own_power = power if open_share[feature] == 1 else power_of_rest
         total = 0.0
         for place in range(starts[feature], starts[feature + 1]):
             lift = np.exp(min(max(own_power * log_lifts[place], -50.0), 50.0))
@@ -119,4 +128,4 @@ def _correct(
             total += bars[place]
         for place in range(starts[feature], starts[feature + 1]):
             bars[place] /= total
-    return min(min(np.exp(log_share), most) * to_rows, 1.0), click_shares
+    return min(min(np.exp(log_share), most) * to_rows, 1.0), click_shares[:clicks]

@@ -1,6 +1,6 @@
 """One model at one threshold, beside the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from prospex._query.bands import Bands
 from prospex._query.calibration import Calibration
@@ -27,6 +27,8 @@ class Predictor:
     scores: Target | None = None
     bands: Bands | None = None
     calibration: Calibration | None = None
+    memo: dict[str, float] = field(default_factory=dict, init=False, compare=False)
+    """Figures for everyone, which many answers need."""
 
     @property
     def threshold(self) -> float | None:

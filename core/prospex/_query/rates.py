@@ -1,10 +1,12 @@
 """The model against the truth, row by row, within one group."""
 
+import math
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from prospex._base.jit import kernel
 from prospex._base.records import Record
 from prospex._base.types import Floats
 from prospex._query.intervals import wilson
@@ -13,6 +15,7 @@ _NAMES = "recall", "precision", "false_positive_rate"
 UNKNOWN_VARIANCE = 4.0  # of a log odds ratio that could be anything from 1/25 to 25
 
 LogOdds = Annotated[float, Field(ge=-30, le=30)]
+Triple = tuple[float, float, float]
 
 
 class Rate(NamedTuple):
@@ -34,25 +37,29 @@ class Association(Record):
     """Of a group's own log odds ratio around that."""
 
 
-def both(said: Any, true: Any, log_odds_ratio: Any) -> Any:
+@kernel
+def both(said: float, true: float, log_odds_ratio: float) -> float:
     """The share that is both said and true, from the two shares and their odds ratio (Plackett)."""
-    ratio = np.exp(log_odds_ratio)
+    ratio = math.exp(log_odds_ratio)
     linear = 1 + (said + true) * (ratio - 1)
-    root = np.sqrt(np.maximum(linear**2 - 4 * ratio * (ratio - 1) * said * true, 0))
-    share = 2 * ratio * said * true / np.maximum(linear + root, 1e-300)
-    return np.clip(share, np.maximum(said + true - 1, 0), np.minimum(said, true))
+    root = math.sqrt(max(linear * linear - 4 * ratio * (ratio - 1) * said * true, 0.0))
+    share = 2 * ratio * said * true / max(linear + root, 1e-300)
+    return min(max(share, max(said + true - 1, 0.0)), min(said, true))
+
+
+def _cells(said: Any, true: Any, joint: Any) -> list[Any]:
+    return [joint, said - joint, true - joint, 1 - said - true + joint]
 
 
 def slope(said: Any, true: Any, joint: Any) -> Any:
     """How `both` moves with the log odds ratio. Over the rows, it is also its variance."""
-    cells = np.maximum([joint, said - joint, true - joint, 1 - said - true + joint], 1e-12)
-    return 1 / (1 / cells).sum(axis=0)
+    return 1 / (1 / np.maximum(_cells(said, true, joint), 1e-12)).sum(axis=0)
 
 
 def log_odds_ratio(said: float, true: float, joint: float) -> float:
     """The inverse of `both`."""
-    cells = np.log(np.maximum([joint, said - joint, true - joint, 1 - said - true + joint], 1e-12))
-    return float(np.clip(cells @ [1, -1, -1, 1], -20, 20))
+    hit, alarm, miss, rest = (max(cell, 1e-12) for cell in _cells(said, true, joint))
+    return min(max(math.log(hit * rest / (alarm * miss)), -20.0), 20.0)
 
 
 def rates(
@@ -68,37 +75,45 @@ def rates(
     `known` has the effective sizes behind the first two. `odds_variance` is that of their log odds
     ratio, or `None` if `joint` was counted.
     """
-    values, wholes = _fractions(said, true, min(joint, true))
-    sizes = known[1] * wholes
+    values, wholes = _fractions(said, true, min(joint, true)), (true, said, 1 - true)
+    sizes = [known[1] * whole for whole in wholes]
     if odds_variance is not None:
-        # Each input is moved by a standard error either way, and the rate's variances are added.
-        errors = np.clip(
-            [said * (1 - said) / known[0], true * (1 - true) / known[1], odds_variance], 0, None
-        )
-        steps = np.sqrt(errors) * np.array([np.eye(3), -np.eye(3)])
-        moved = np.array([said, true, log_odds_ratio(said, true, joint)]) + steps
-        shares = moved[..., 0].clip(1e-9, 1 - 1e-9), moved[..., 1].clip(1e-9, 1 - 1e-9)
-        ends = _fractions(*shares, both(*shares, moved[..., 2]))[0]
-        variances = ((ends[:, 0] - ends[:, 1]) ** 2).sum(axis=1) / 4
-        spread = values * (1 - values)
-        # A rate of 0 or 1 has no variance to go by.
-        is_varied = (variances > 1e-12) & (spread > 1e-9)
-        estimated = np.where(is_varied, spread / variances.clip(1e-12), min(known) * wholes)
-        sizes = np.minimum(sizes, estimated)  # never surer than a count of the same rows
-    lines = zip(
-        _NAMES,
-        values.tolist(),
-        *(end.tolist() for end in wilson(values, sizes)),
-        wholes.tolist(),
-        strict=True,
-    )
+        inputs = said, true, log_odds_ratio(said, true, joint)
+        own = said * (1 - said) / known[0], true * (1 - true) / known[1], odds_variance
+        for rate, variance in enumerate(_propagated(inputs, own)):
+            spread = values[rate] * (1 - values[rate])
+            # A rate of 0 or 1 has no variance to go by.
+            is_varied = variance > 1e-12 and spread > 1e-9
+            estimated = spread / variance if is_varied else min(known) * wholes[rate]
+            sizes[rate] = min(sizes[rate], estimated)  # never surer than a count of the same rows
     return {
-        name: Rate(value, low, high, rows * whole, odds_variance is None)
-        for name, value, low, high, whole in lines
+        name: Rate(value, *wilson(value, size), rows * whole, odds_variance is None)
+        for name, value, size, whole in zip(_NAMES, values, sizes, wholes, strict=True)
     }
 
 
-def _fractions(said: Any, true: Any, joint: Any) -> tuple[Floats, Floats]:
-    """The rates in `_NAMES`, and the share of the group that each is a share of."""
-    parts, wholes = np.array([joint, joint, said - joint]), np.array([true, said, 1 - true])
-    return np.where(wholes > 1e-12, parts / wholes.clip(1e-12), 0.0).clip(0, 1), wholes
+def _propagated(inputs: Triple, variances: Triple) -> list[float]:
+    """Each input is moved by a standard error either way, and each rate's variances are added."""
+
+    def moved(which: int, step: float) -> Triple:
+        values = [*inputs]
+        values[which] += step
+        said, true = min(max(values[0], 1e-9), 1 - 1e-9), min(max(values[1], 1e-9), 1 - 1e-9)
+        return _fractions(said, true, both(said, true, values[2]))
+
+    totals = [0.0, 0.0, 0.0]
+    for which, variance in enumerate(variances):
+        error = math.sqrt(max(variance, 0.0))
+        up, down = moved(which, error), moved(which, -error)
+        for rate in range(3):
+            totals[rate] += (up[rate] - down[rate]) ** 2 / 4
+    return totals
+
+
+def _fractions(said: float, true: float, joint: float) -> Triple:
+    """The rates in `_NAMES`."""
+    return _share(joint, true), _share(joint, said), _share(said - joint, 1 - true)
+
+
+def _share(part: float, whole: float) -> float:
+    return min(max(part / whole, 0.0), 1.0) if whole > 1e-12 else 0.0

@@ -27,5 +27,5 @@ def class_scores(everyone: QueryArrays, size: float) -> list[Score]:
         label = about.outcome.states[state]
         scores += [score(m, label, naive[m], *(rates[m][:3] if m in rates else ())) for m in naive]
     right = float(confusion.shares.trace())
-    accuracy = score("accuracy", "", truth[commonest], right, *map(float, wilson(right, size)))
+    accuracy = score("accuracy", "", truth[commonest], right, *wilson(float(right), float(size)))
     return [accuracy, *scores] if truth[commonest] <= _EVEN else [*scores, accuracy]

@@ -13,17 +13,18 @@ from prospex._base.types import Array, Flags, Floats
 
 
 @kernel
-def _shares_of_click(allowed: Flags, starts: Array, margins: Floats) -> tuple[Floats, Flags]:
-    """Each state's share of its feature's click, 0 without one; and which features have one."""
-    shares, clicked = np.zeros(len(allowed)), np.zeros(len(starts) - 1, np.bool_)
-    for feature in range(len(clicked)):
-        total = 0.0
+def _shares_of_click(allowed: Flags, starts: Array, margins: Floats, shares: Floats) -> int:
+    """Each state's share of its feature's click, or -1 without one; and the number of clicks."""
+    clicks = 0
+    for feature in range(len(starts) - 1):
+        total, clicked = 0.0, False
         for place in range(starts[feature], starts[feature + 1]):
             total += margins[place] * allowed[place]
-            clicked[feature] |= not allowed[place]
-        for place in range(starts[feature], starts[feature + 1] if clicked[feature] else 0):
-            shares[place] = margins[place] * allowed[place] / total
-    return shares, clicked
+            clicked |= not allowed[place]
+        for place in range(starts[feature], starts[feature + 1]):
+            shares[place] = margins[place] * allowed[place] / total if clicked else -1.0
+        clicks += clicked
+    return clicks
 
 
 @kernel
@@ -33,7 +34,7 @@ def _overlap(group: Array, shares: Floats, skipped: int) -> tuple[float, int]:
     for member in range(len(group)):
         if group[member] >= 0:
             size += 1
-            product *= 1.0 if member == skipped else shares[group[member]]
+            product *= 1.0 if member == skipped else max(shares[group[member]], 0.0)
     return product, size
 
 
@@ -50,12 +51,11 @@ def for_selections(
     allowed: Flags, starts: Array, margins: Floats, groups: Array, shifts: Floats, decays: Floats
 ) -> Floats:
     """The total shift for each line of `allowed`."""
-    totals = np.zeros((len(allowed), shifts.shape[1]))
+    totals, shares = np.zeros((len(allowed), shifts.shape[1])), np.empty(len(margins))
     for case in range(len(allowed)):
-        shares, clicked = _shares_of_click(allowed[case], starts, margins)
-        clicks = np.count_nonzero(clicked)
+        clicks = _shares_of_click(allowed[case], starts, margins, shares)
         for line in range(len(groups)):
-            overlap, size = _overlap(groups[line], shares, -1)
+            overlap, size = _overlap(groups[line], shares, len(groups[line]))
             if overlap > 0:
                 _add(totals[case], shifts[line], overlap, decays[line] ** (clicks - size))
     return totals
@@ -72,21 +72,21 @@ def for_previews(
     decays: Floats,
 ) -> Floats:
     """The total shift for every state, were it its feature's only click."""
-    shares, clicked = _shares_of_click(allowed, starts, margins)
-    clicks, totals = np.count_nonzero(clicked), np.zeros((len(allowed), shifts.shape[1]))
-    by_feature = np.zeros((len(clicked), shifts.shape[1]))
+    totals, shares = np.zeros((len(allowed), shifts.shape[1])), np.empty(len(margins))
+    clicks, features = _shares_of_click(allowed, starts, margins, shares), len(starts) - 1
+    by_feature = np.zeros((features, shifts.shape[1]))
     for line in range(len(groups)):
         group = groups[line]
-        overlap, size = _overlap(group, shares, -1)
-        for feature in range(len(clicked) if overlap > 0 else 0):
-            decay = decays[line] ** (clicks + (not clicked[feature]) - size)
+        overlap, size = _overlap(group, shares, len(group))
+        for feature in range(features if overlap > 0 else 0):
+            decay = decays[line] ** (clicks + (shares[starts[feature]] < 0) - size)
             for member in range(size):
                 decay *= owner[group[member]] != feature
             _add(by_feature[feature], shifts[line], overlap, decay)
         for member in range(size):
             place, others = group[member], _overlap(group, shares, member)[0]
             if others > 0:
-                decay = decays[line] ** (clicks + (not clicked[owner[place]]) - size)
+                decay = decays[line] ** (clicks + (shares[place] < 0) - size)
                 _add(totals[place], shifts[line], others, decay)
     for place in range(len(allowed)):
         for column in range(shifts.shape[1]):

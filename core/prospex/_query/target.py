@@ -113,7 +113,8 @@ class Figures:
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:
         """The low and the high end for each outcome state."""
-        return intervals.wilson(self.estimate.shares, self.size)
+        shares = self.estimate.shares
+        return intervals.wilson_ends(shares, [float(self.size)] * len(shares))
 
     @cached_property
     def mean_interval(self) -> tuple[float, float] | None:

@@ -10,7 +10,7 @@ from prospex._base.types import AVERAGE, Floats
 from prospex._query.cases import Change, Drawn, moved_alike
 from prospex._query.estimate import Estimate, fieldwise
 from prospex._query.group import Ends, Group
-from prospex._query.intervals import wilson
+from prospex._query.intervals import wilson_ends
 from prospex._totals.sums import Z90
 
 # An effect's own error. All three are set by the benchmark's coverage and its wrong arrows.
@@ -150,7 +150,7 @@ def with_intervals(rows: int | None, group: Group, effects: dict[str, Effect]) -
             lambda error, part, by=openness: error * (1 - by * (1 - part)), cautious, _FOR_INTERVALS
         )
         excess = errors.shares**2 / (shares * (1 - shares)).clip(0.03)
-        result.intervals[label] = wilson(shares, 1 / (1 / model.size + excess))
+        result.intervals[label] = wilson_ends(shares, (1 / (1 / model.size + excess)).tolist())
         if model.mean_interval:
             down, up = _widths(model.mean_interval, before.mean, errors.mean).tolist()
             result.mean_intervals[label] = mean - down, mean + up

@@ -44,8 +44,12 @@ class PublishedTotals:
         return cls(index, padded([], MOST_CLICKS + 1), np.zeros((0, FIRST_CLASS + classes)))
 
     def _cells(self, selection: Selection) -> Iterator[Group]:
-        starts = sorted((self._index.slices[name].start, name) for name in selection)
-        return product(*([start + state for state in selection[name]] for start, name in starts))
+        slices, places = self._index.slices, []
+        for name, states in selection.items():
+            start = slices[name].start
+            places.append([start + state for state in states])
+        places.sort()
+        return product(*places)
 
     def of(self, selection: Selection, prediction: int | None = None) -> Floats | None:
         """See `Counts`, and `sums.predicted` for `prediction`."""

@@ -83,16 +83,18 @@ class Risk(Variable):
         """Scores, or their means, as each class's probability along a last axis."""
         if self.positive is None:
             return scores
-        return np.stack([scores, 1 - scores][:: 1 - 2 * self.positive], axis=-1)
+        both = np.empty((*np.shape(scores), 2))
+        both[..., self.positive], both[..., 1 - self.positive] = scores, 1 - scores
+        return both
 
     def probabilities(self, shares: Floats, mean: Any) -> Floats:
         """Each class's mean probability, from a target's figures for these states."""
-        return shares if mean is None else self.by_class(np.clip(mean, 0, 1))
+        return shares if mean is None else self.by_class(np.minimum(np.maximum(mean, 0), 1))
 
     def intervals(self, ends: tuple[float, float]) -> tuple[Floats, Floats]:
         """The mean score's interval, as the low and the high ends for each class."""
-        both = self.by_class(np.clip(ends, 0, 1))
-        return both.min(axis=0), both.max(axis=0)
+        low, high = self.by_class(np.minimum(np.maximum(ends, 0), 1))
+        return np.minimum(low, high), np.maximum(low, high)
 
     @property
     def first_flagged(self) -> int | None:

@@ -20,6 +20,7 @@ class StateIndex:
         self.width = int(self.starts[-1])
         self.number = {name: index for index, name in enumerate(self.features)}
         self.owner = np.repeat(np.arange(len(features)), self.sizes)
+        self._everything = np.ones(self.width, np.bool_)
         bounds = self.starts.tolist()
         self.slices = {name: slice(bounds[i], bounds[i + 1]) for name, i in self.number.items()}
 
@@ -43,7 +44,7 @@ class StateIndex:
 
     def allowed(self, selection: Selection) -> Flags:
         """Which states a selection leaves open."""
-        allowed = np.ones(self.width, np.bool_)
+        allowed = self._everything.copy()
         for name, states in selection.items():
             span = self.slices[name]
             allowed[span] = False
