@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prospex._base.types import Array, Floats
+from prospex._base.types import Flags, Floats
 from prospex._network import forest_kernels as kernels
+
+_Memory = tuple[Flags, Floats, Floats, Floats, Floats]
 
 
 class Baselines(NamedTuple):
@@ -68,20 +70,20 @@ class Forest:
         parents, dependent = _without(cutset, families)
         number, rows, flat = {node: n for n, node in enumerate(parents)}, [], [np.zeros(0)]
         cells = states = messages = 0
+        children = Counter(parent for own in parents.values() for parent in own)
         for node in parents:
             lanes, table = sizes[cutset] if node in dependent else 1, tables[node]
             if cutset in families[node]:
-                flat.append(np.moveaxis(table, families[node].index(cutset), -1).ravel())
+                flat.append(np.moveaxis(table, [-1, families[node].index(cutset)], [0, -1]).ravel())
             else:
-                flat.append(table.repeat(lanes))
+                flat.append(table.T.repeat(lanes))
             (parent,) = parents[node] or [node]
             above = sizes[parent] if parents[node] else 1
-            rows.append(
-                (number[parent], sizes[node], above, lanes, columns[node], cells, states, messages)
-            )
+            places = columns[node], cells, states, messages
+            rows.append((number[parent], sizes[node], above, lanes, *places, children[node]))
             cells, states = cells + len(flat[-1]), states + sizes[node] * lanes
             messages += above * lanes
-        self._given = np.array(rows, np.uint64).reshape(-1, 8), np.hstack(flat), columns[cutset]
+        self._given = np.array(rows, np.uint64).reshape(-1, 9), np.hstack(flat), columns[cutset]
         self._no_evidence = Baselines(
             np.ones((1, states)), np.ones((1, messages)), np.log(tables[cutset])[None]
         )
@@ -95,19 +97,19 @@ class Forest:
             return None
         return cls(cutset, families, tables)
 
-    def _memory(self) -> tuple[Array, Floats, Floats, Floats]:
+    def _memory(self) -> _Memory:
         if not hasattr(self._threads, "memory"):
             states, messages, lanes = (part.size for part in self._no_evidence)
             stale = np.empty(len(self._given[0]), np.bool_)
-            arrays = np.empty((2, states)), np.empty(messages), np.empty((3, lanes))
-            self._threads.memory = stale, *arrays
-        memory: tuple[Array, Floats, Floats, Floats] = self._threads.memory
+            arrays = np.empty((2, states)), np.empty(messages), np.empty((2, lanes + 1))
+            self._threads.memory = stale, *arrays, np.empty(messages)
+        memory: _Memory = self._threads.memory
         return memory
 
     def baselines(self, lines: Floats) -> Baselines | None:
         """For evidence that many later cases will share."""
         found = Baselines(*(np.empty((len(lines), part.size)) for part in self._no_evidence))
-        stale, own, messages, by_lane = self._memory()
+        stale, own, messages, by_lane, _ = self._memory()
         nodes = self._given[0].astype(int)
         for line, likelihood in enumerate(lines):
             own[0], messages[:] = 1.0, np.inf  # a message to a ruled-out state is never sent
@@ -115,7 +117,7 @@ class Forest:
                 return None
             is_stale = stale.repeat(nodes[:, kernels.PARENT_SIZE] * nodes[:, kernels.LANES])
             found.inverse_messages[line] = np.where(is_stale, 1 / messages, 1.0)
-            found.own[line], found.logs[line] = own[0], by_lane[0]
+            found.own[line], found.logs[line] = own[0], by_lane[0, :-1]
         return found
 
     def propagate(

@@ -16,7 +16,7 @@ from prospex._base.jit import kernel
 from prospex._base.types import Array, Flags, Floats
 
 # Columns of the node table, in which a parent comes before its children. A root is its own parent.
-PARENT, SIZE, PARENT_SIZE, LANES, COLUMN, TABLE, OWN, MESSAGE = range(8)
+PARENT, SIZE, PARENT_SIZE, LANES, COLUMN, TABLE, OWN, MESSAGE, CHILDREN = range(9)
 
 # With no table entry below the first, and no step below the second, nothing that counts underflows.
 LEAST_ENTRY = 1e-30
@@ -62,7 +62,9 @@ def _collect(
                     messages[out + z] = 0.0
                 for state in range(size):
                     if likelihood[nodes[node, COLUMN] + state] > 0.0:
-                        cell = nodes[node, TABLE] + (above * size + state) * lanes
+                        cell = (
+                            nodes[node, TABLE] + (state * nodes[node, PARENT_SIZE] + above) * lanes
+                        )
                         at = nodes[node, OWN] + state * lanes
                         for z in range(lanes):
                             messages[out + z] += tables[cell + z] * own[at + z]
@@ -109,42 +111,39 @@ def _distribute(
     beliefs: Floats,
     marginals: Floats,
 ) -> None:
-    """belief[x] = own[x] · Σ_u P(x | u) · belief[u] / message[u], from the lanes' posterior down."""
+    """belief[x] = own[x] · Σ_u P(x | u) · belief[u] / message[u], from the lanes' posterior on."""
     for node in range(len(nodes)):
         parent, size, lanes = nodes[node, PARENT], nodes[node, SIZE], nodes[node, LANES]
-        is_root, first = parent == uint64(node), nodes[node, OWN]
-        source = posterior if is_root else beliefs
-        for cell in range(size * lanes):
-            beliefs[first + cell] = 0.0
-        for above in range(nodes[node, PARENT_SIZE]):
-            share = 1.0 if is_root else marginals[nodes[parent, COLUMN] + above]
-            if share == 0.0:
-                continue
-            at = uint64(0) if is_root else nodes[parent, OWN] + above * lanes
-            sent = nodes[node, MESSAGE] + above * lanes
-            if lanes == 1:
-                factor = share / messages[sent] if stale[node] else share * base_inverse[sent]
-                cell = nodes[node, TABLE] + above * size
-                for state in range(size):
-                    beliefs[first + state] += tables[cell + state] * factor
-                continue
-            if stale[node]:
-                for z in range(lanes):
-                    weights[z] = source[at + z] / messages[sent + z]
-            else:
-                for z in range(lanes):
-                    weights[z] = source[at + z] * base_inverse[sent + z]
-            for state in range(size):
-                cell = nodes[node, TABLE] + (above * size + state) * lanes
-                out = first + state * lanes
-                for z in range(lanes):
-                    beliefs[out + z] += tables[cell + z] * weights[z]
-        below = own if stale[node] else base_own
+        is_root, first, sent = parent == uint64(node), nodes[node, OWN], nodes[node, MESSAGE]
+        span, at = nodes[node, PARENT_SIZE] * lanes, nodes[parent, OWN]
+        source, below = beliefs, own if stale[node] else base_own
+        if is_root:
+            source, at = posterior, uint64(0 if lanes > 1 else len(posterior) - 1)
+        elif lanes == 1:
+            source, at = marginals, nodes[parent, COLUMN]
+        if stale[node]:  # no message was sent to a state without belief
+            for cell in range(span):
+                belief = source[at + cell]
+                weights[cell] = belief / messages[sent + cell] if belief > 0.0 else 0.0
+        else:
+            for cell in range(span):
+                weights[cell] = source[at + cell] * base_inverse[sent + cell]
         for state in range(size):
-            at, total = first + state * lanes, 0.0
+            table, out, total = nodes[node, TABLE] + state * span, first + state * lanes, 0.0
+            if lanes == 1 or not nodes[node, CHILDREN]:  # `own` is the same in every lane
+                for cell in range(span):
+                    total += tables[table + cell] * weights[cell]
+                marginals[nodes[node, COLUMN] + state] = total * below[out]
+                continue
             for z in range(lanes):
-                beliefs[at + z] *= below[at + z]
-                total += beliefs[at + z]
+                beliefs[out + z] = tables[table + z] * weights[z]
+            for above in range(uint64(1), nodes[node, PARENT_SIZE]):
+                cell = above * lanes
+                for z in range(lanes):
+                    beliefs[out + z] += tables[table + cell + z] * weights[cell + z]
+            for z in range(lanes):
+                beliefs[out + z] *= below[out + z]
+                total += beliefs[out + z]
             marginals[nodes[node, COLUMN] + state] = total
 
 
@@ -160,6 +159,7 @@ def propagate(
     own: Floats,
     messages: Floats,
     by_lane: Floats,
+    scratch: Floats,
     likelihoods: Floats,
     marginals: Floats,
     log_probabilities: Floats,
@@ -168,7 +168,8 @@ def propagate(
 
     The first line of `by_lane` is left with the last log P(lane, evidence).
     """
-    logs, posterior, scratch, lanes = by_lane[0], by_lane[1], by_lane[2], by_lane.shape[1]
+    logs, posterior, lanes = by_lane[0], by_lane[1], base_logs.shape[1]
+    posterior[lanes] = 1.0  # their sum, for a root with one lane
     for case in range(len(likelihoods)):
         likelihood = likelihoods[case]
         for node in range(len(nodes)):

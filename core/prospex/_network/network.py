@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prospex._base.errors import ImpossibleEvidenceError, ProspexError, unknown
-from prospex._base.types import Arc, Flags, Floats
+from prospex._base.types import Arc, Floats
 from prospex._network import exchange
 from prospex._network.engine import Engine, Scenarios
 from prospex._network.graph import parents_of

@@ -140,7 +140,9 @@ def _by_label(model: Predictor, said: Floats, true: Floats, level: int) -> Float
     if len(ratios) > 2 and (everyone := counted_parts(model, {})):
         counted = everyone.lines.any(axis=1)
         pattern[counted] = everyone.lines[counted] @ everyone.shares + 1e-4
-    _rake(np.array(said, float, order="C"), np.array(true, float, order="C"), ratios, pattern, tables)
+    _rake(
+        np.array(said, float, order="C"), np.array(true, float, order="C"), ratios, pattern, tables
+    )
     return tables
 
 
@@ -177,7 +179,9 @@ def odds_information(model: Predictor) -> float:
         assert model.bands is not None
         assert model.truth is not None
         bands, everyone = model.bands, model.truth.overall
-        (table,) = bands.by_label(cross_tables(model, bands.overall[None], everyone.shares[None], 0))
+        (table,) = bands.by_label(
+            cross_tables(model, bands.overall[None], everyone.shares[None], 0)
+        )
         cells = table[0].sum(), table[:, 0].sum(), table[0, 0]
         model.memo["odds_information"] = float(everyone.size * slope(*cells))
     return model.memo["odds_information"]

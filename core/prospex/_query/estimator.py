@@ -12,12 +12,21 @@ from functools import cached_property
 import numpy as np
 
 from prospex._base.types import OUTCOME, Flags, Floats, Ints
-from prospex._network.network import Network, scenarios_of
 from prospex._network.engine import Scenarios
+from prospex._network.network import Network, scenarios_of
 from prospex._query import shifts
 from prospex._query.estimate import Estimate
 from prospex._query.layout import NetworkLayout
-from prospex._query.normalising import HIGHEST, LEAST_LOG, LOWEST, MEAN, SLOPE, TILT, USUAL_SCORE, normalise
+from prospex._query.normalising import (
+    HIGHEST,
+    LEAST_LOG,
+    LOWEST,
+    MEAN,
+    SLOPE,
+    TILT,
+    USUAL_SCORE,
+    normalise,
+)
 from prospex._totals.published import MOST_CLICKS
 from prospex._variables.amounts import Amounts
 from prospex._variables.outcomes import Outcome
@@ -104,11 +113,13 @@ class Estimator:
         """For each line of allowed states."""
         scenarios, likelihoods = self._by_outcome, self._layout.likelihoods
         step = max(_CELLS_AT_ONCE // scenarios.lines.size, 1)
-        logs = np.empty((len(allowed), len(scenarios.lines)))
-        for at in range(0, len(allowed), step):
-            logs[at : at + step] = scenarios.log_probabilities(likelihoods(allowed[at : at + step]))
+        parts = [
+            scenarios.log_probabilities(likelihoods(allowed[at : at + step]))
+            for at in range(0, len(allowed), step)
+        ]
+        logs = parts[0] if len(parts) == 1 else np.vstack(parts)
         shift = shifts.for_selections(allowed, self.index.starts, *self._local)
-        return self._finish(np.ones_like(logs), logs, shift)
+        return self._finish(np.ones(logs.shape), logs, shift)
 
     def previews(self, allowed: Flags) -> Estimate:
         """For every state, were it its feature's only click."""

@@ -13,7 +13,7 @@ from prospex._query.intervals import wilson
 from prospex._query.joint import Joint
 from prospex._query.marginals import Profile
 from prospex._query.predictor import Predictor
-from prospex._query.rates import UNKNOWN_VARIANCE, Rate, log_odds_ratio, rates, slope
+from prospex._query.rates import UNKNOWN_VARIANCE, Rate, log_odds_ratio, rates
 from prospex._query.target import Figures, GivenFigures, Target
 from prospex._totals.counts import totals_of
 from prospex._totals.kept_rows import KeptRows

@@ -69,11 +69,11 @@ class Joint:
         if not (model.risk and model.scores):
             return labels, labels
         scores, first = self._read(model.scores), model.risk.first_flagged
-        if first is None:
+        if first is None or (positive := model.risk.positive) is None:
             return labels, scores
         free = (1 - self._counted(model.labels.counts)) * (1 - self._counted(model.scores.counts))
         pooled, shares, mean = labels.shares.copy(), scores.shares + _TINY, scores.mean.copy()
-        knots, positive = np.array(model.risk.knots, float), model.risk.positive
+        knots = np.array(model.risk.knots, float)
         _meet(pooled, positive, shares, first, mean, knots, np.zeros(len(mean)) + free)
         return Estimate(pooled), Estimate(shares, mean)
 

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from prospex._base.jit import kernel
 from prospex._base.records import Record
-from prospex._base.types import Floats
 from prospex._query.intervals import wilson
 
 _NAMES = "recall", "precision", "false_positive_rate"
@@ -44,7 +43,7 @@ def both(said: float, true: float, log_odds_ratio: float) -> float:
     linear = 1 + (said + true) * (ratio - 1)
     root = math.sqrt(max(linear * linear - 4 * ratio * (ratio - 1) * said * true, 0.0))
     share = 2 * ratio * said * true / max(linear + root, 1e-300)
-    return min(max(share, max(said + true - 1, 0.0)), min(said, true))
+    return min(max(share, said + true - 1, 0.0), said, true)
 
 
 def _cells(said: Any, true: Any, joint: Any) -> list[Any]:
