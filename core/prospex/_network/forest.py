@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -83,7 +83,11 @@ class Forest:
             rows.append((number[parent], sizes[node], above, lanes, *places, children[node]))
             cells, states = cells + len(flat[-1]), states + sizes[node] * lanes
             messages += above * lanes
-        self._given = np.array(rows, np.uint64).reshape(-1, 9), np.hstack(flat), columns[cutset]
+        self._given = (
+            np.array(rows, np.uint64).reshape(-1, 9),
+            np.hstack(flat),
+            columns[cutset],
+        )
         self._no_evidence = Baselines(
             np.ones((1, states)), np.ones((1, messages)), np.log(tables[cutset])[None]
         )
@@ -127,5 +131,5 @@ class Forest:
         baselines, (cases, width) = baselines or self._no_evidence, likelihoods.shape
         lines = len(baselines.logs)
         found = np.empty((cases * marginals, lines, width)), np.empty((cases, lines))
-        is_safe = kernels.propagate(*self._given, *baselines, *self._memory(), likelihoods, *found)
-        return found if is_safe else None
+        given: Any = *self._given, *baselines, *self._memory(), likelihoods, *found
+        return found if kernels.propagate(*given) else None

@@ -62,7 +62,7 @@ def true_rates(shares: Floats, log_odds: Floats, segments: Ints, wanted: Floats)
     """
     rates = np.empty(shares.shape)
     weights = np.add(shares, _TINY**2, order="C")
-    _shift_curve(weights, log_odds, segments, np.array(wanted, float, order="C"), rates)
+    _shift_curve(weights, log_odds, segments, np.array(wanted, float, order="C", ndmin=2), rates)
     return rates
 
 

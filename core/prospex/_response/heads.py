@@ -82,12 +82,13 @@ class ScalarHead(Record):
 
         By the first alone, the net would call a rare interaction noise and leave it unlearnt.
         """
-        scales = np.exp(outputs[:, 1].clip(*_LOG_SCALES))
-        residuals, weights = (outputs[:, 0] - wanted) / scales, scales**-0.5
-        signs, hard = np.tanh(residuals / 2), (residuals * scales).clip(-_HUBER, _HUBER) / _HUBER
-        return np.column_stack(
-            [signs * weights / weights.mean() + 1.5 * hard, 0.2 * (1 - residuals * signs).clip(-5)]
-        )
+        scales = np.exp(_within(outputs[:, 1], *_LOG_SCALES))
+        errors, weights = outputs[:, 0] - wanted, 1 / np.sqrt(scales)
+        residuals, slopes = errors / scales, np.empty_like(outputs)
+        signs, hard = np.tanh(residuals / 2), _within(errors / _HUBER, -1, 1)
+        slopes[:, 0] = signs * weights * (len(weights) / weights.sum()) + 1.5 * hard
+        slopes[:, 1] = 0.2 * np.maximum(1 - residuals * signs, -5)
+        return slopes
 
 
 class ClassHead(Record):
@@ -110,6 +111,12 @@ class ClassHead(Record):
     def gradient(self, outputs: Array, wanted: Array) -> Array:
         """Of the cross entropy."""
         return softmax(outputs) - wanted
+
+
+def _within(values: Array, low: float, high: float) -> Array:
+    """As `clip`, whose fixed cost would tell at every step of training."""
+    bounded: Array = np.minimum(np.maximum(values, low), high)
+    return bounded
 
 
 def softmax(logits: Array) -> Array:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, uint32
+from numba import float32, uint64
 
 from prospex._base.jit import kernel
 from prospex._base.types import Array
@@ -31,7 +31,7 @@ class Net(NamedTuple):
 
     def sums(self, positions: Array) -> Array:
         """The first layer for some cases, from positions among the table's lines."""
-        sums = np.empty((len(positions), self.table.shape[1]), np.float32)
+        sums = np.zeros((len(positions), self.table.shape[1]), np.float32)
         _gather(np.ascontiguousarray(positions, np.float32), self.table, sums)
         return sums
 
@@ -48,13 +48,17 @@ def _rectified(values: Array) -> Array:
 
 
 @kernel
+def add_line(sums: Array, case: int, table: Array, position: float) -> None:
+    """Adds the table, read between two of its lines, to one case's sums."""
+    low = uint64(position)
+    part = position - float32(low)
+    high, row = low + uint64(part > 0), uint64(case)
+    for unit in range(uint64(table.shape[1])):
+        sums[row, unit] += table[low, unit] + part * (table[high, unit] - table[low, unit])
+
+
+@kernel
 def _gather(positions: Array, table: Array, sums: Array) -> None:
     for case in range(len(positions)):
-        own = sums[case]
-        own[:] = 0
-        for position in positions[case]:
-            line = uint32(position)
-            part, low = position - float32(line), table[line]
-            high = table[line + uint32(part > 0)]
-            for unit in range(len(own)):
-                own[unit] += low[unit] + part * (high[unit] - low[unit])
+        for column in range(positions.shape[1]):
+            add_line(sums, case, table, positions[case, column])

@@ -1,15 +1,15 @@
 """Trains the net with Adam. Only a build, or a file of format 1, needs it."""
 
 from collections.abc import Callable, Sequence
-from math import prod
+from math import prod, sqrt
 
 import numpy as np
-from numba import float32, uint32
+from numba import float32, int64, uint64
 
 from prospex._base.jit import kernel
 from prospex._base.types import Array, Ints
 from prospex._response.axes import Axis
-from prospex._response.net import LEAK, UNITS, Net
+from prospex._response.net import LEAK, UNITS, Net, add_line
 
 _RATE = 0.006  # Adam's step size, which falls to zero
 _WARM_UP_STEPS = 50  # the rate rises from zero while the moments rest on few batches
@@ -34,110 +34,131 @@ def train(
     That is the piecewise linear encoding of Gorishniy and others.
     """
     sizes = np.array([len(axis.knots) + 1 for axis in axes])
-    starts = sizes.cumsum() - sizes
-    curves = np.array(
-        [(s, s + n - 1) for s, n, a in zip(starts, sizes, axes, strict=True) if a.is_fine], np.int64
-    ).reshape(-1, 2)
-    shapes = [*Net.shapes(int(sizes.sum()), len(bias)), (int(sizes.sum()), len(bias))]
-    flat = np.zeros((4, sum(map(prod, shapes))), np.float32)  # weights, gradient, two moments
-    ends = np.cumsum([prod(shape) for shape in shapes])[:-1]
-    (*own, jumps), (*its, jump_slopes) = (
-        map(np.reshape, np.split(f, ends), shapes, strict=True) for f in flat[:2]
+    starts, units = sizes.cumsum() - sizes, UNITS[0]
+    blocks = np.column_stack([starts, sizes, [axis.is_fine for axis in axes]]).astype(np.int64)
+    (lines, width), *shapes = Net.shapes(int(sizes.sum()), len(bias))
+    # Each has the weights and Adam's two moments. A line of `steps` ends with its knot's jumps.
+    steps = np.zeros((3, lines * (width + len(bias))), np.float32)
+    dense = np.zeros((3, sum(map(prod, shapes))), np.float32)
+    slope, ends = np.zeros_like(dense[0]), np.cumsum([prod(shape) for shape in shapes])[:-1]
+    table = np.empty((lines, width), np.float32)
+    net, slopes = (
+        Net(table, *map(np.reshape, np.split(flat, ends), shapes, strict=True))
+        for flat in (dense[0], slope)
     )
-    free, slopes = Net(*own), Net(*its)
-    free.table[:, : UNITS[0]] = 0.3 * rng.normal(size=(sizes.sum(), UNITS[0])) / np.sqrt(len(axes))
-    for start, stop in curves:  # a straight line each
-        free.table[start:stop, : UNITS[0]] = (
-            1.5 * rng.normal(size=UNITS[0]) / np.sqrt(len(axes)) / _REACH
+    initial = steps[0].reshape(lines, -1)[:, :units]
+    initial[:] = 0.3 * rng.normal(size=initial.shape) / np.sqrt(len(axes))
+    for start, size, _ in blocks[blocks[:, 2] > 0]:  # a straight line each
+        initial[start : start + size - 1] = (
+            1.5 * rng.normal(size=units) / np.sqrt(len(axes)) / _REACH
         )
-    free.hidden[:] = rng.normal(size=UNITS) / np.sqrt(UNITS[0])
-    free.output[:], free.output_bias[:] = 0.03 * rng.normal(size=shapes[3]), bias
-    net = free._replace(table=free.table.copy())
+    net.hidden[:] = rng.normal(size=UNITS) / np.sqrt(units)
+    net.output[:], net.output_bias[:] = 0.03 * rng.normal(size=shapes[2]), bias
+
+    sums, errors = np.zeros((2, batches.shape[1], width), np.float32)
+    batch, ones = positions[batches[0]], np.ones(len(sums), np.float32)
+    _step_table(blocks, steps, 0.0, batch[:0], errors, table, batch, sums)
     for step, rows in enumerate(batches, 1):
-        _add_up_steps(free.table, jumps, curves, net.table)
-        batch = positions[rows]
-        first, second, outputs = net.layers(net.sums(batch))
-        errors = gradient(outputs, rows).astype(np.float32)
-        back = errors @ net.output.T * np.maximum(second > 0, LEAK)
-        slopes.output[:], slopes.output_bias[:] = second.T @ errors, errors.sum(axis=0)
-        slopes.hidden[:], slopes.hidden_bias[:] = first.T @ back, back.sum(axis=0)
-        _scatter(
-            batch,
-            np.hstack([back @ net.hidden.T * np.maximum(first > 0, LEAK), errors]),
-            curves,
-            slopes.table,
-            jump_slopes,
-        )
+        first, second, outputs = net.layers(sums)
+        errors[:, units:] = last = gradient(outputs, rows).astype(np.float32, copy=False)
+        back = np.empty_like(second)
+        _through_rectifier(last @ net.output.T, second, back)
+        _through_rectifier(back @ net.hidden.T, first, errors)
+        slopes.output[:], slopes.output_bias[:] = second.T @ last, ones @ last
+        slopes.hidden[:], slopes.hidden_bias[:] = first.T @ back, ones @ back
         rate = _RATE * min(step / _WARM_UP_STEPS, 1) * (1 - step / (len(batches) + 1))
-        _adam_step(flat, rate * np.sqrt(1 - _MOMENTA[1] ** step) / (1 - _MOMENTA[0] ** step))
-    _add_up_steps(free.table, jumps, curves, net.table)
+        rate *= sqrt(1 - _MOMENTA[1] ** step) / (1 - _MOMENTA[0] ** step)
+        _adam_step(dense, 0, slope, rate)
+        taken, batch = batch, positions.take(batches[step % len(batches)], 0)
+        _step_table(blocks, steps, rate, taken, errors, table, batch, sums)
     return Net(*(array.copy() for array in net))
 
 
 @kernel
-def _add_up_steps(steps: Array, jumps: Array, curves: Array, table: Array) -> None:
-    """Within each curve, table[i] = (Σ_{j ≤ i} steps[j] − ½ Σ steps) · reach / knots."""
-    for line in range(len(steps)):
-        for unit in range(steps.shape[1]):
-            table[line, unit] = steps[line, unit]
-    for start, stop in curves:
-        _accumulate(table[start:stop])
-        for line in range(start, stop):
-            for column in range(jumps.shape[1]):
-                table[line, UNITS[0] + column] += float32(_JUMP) * jumps[line, column]
+def _through_rectifier(errors: Array, units: Array, out: Array) -> None:
+    for case in range(len(units)):
+        for unit in range(units.shape[1]):
+            out[case, unit] = errors[case, unit] * (float32(1) if units[case, unit] > 0 else LEAK)
 
 
 @kernel
-def _accumulate(lines: Array) -> None:
-    scale, running = float32(_REACH / len(lines)), np.zeros(lines.shape[1], np.float32)
-    for line in range(len(lines)):
-        for unit in range(len(running)):
-            running[unit] -= lines[line, unit] * float32(0.5)
-    for line in range(len(lines)):
-        own = lines[line]
-        for unit in range(len(running)):
-            running[unit] += own[unit]
-            own[unit] = running[unit] * scale
-
-
-@kernel
-def _scatter(
-    positions: Array, errors: Array, curves: Array, slopes: Array, jump_slopes: Array
+def _step_table(
+    blocks: Array,
+    steps: Array,
+    rate: float,
+    batch: Array,
+    errors: Array,
+    table: Array,
+    next_batch: Array,
+    sums: Array,
 ) -> None:
-    """The transpose of gathering, and then that of `_add_up_steps`."""
-    slopes.ravel()[:] = 0
-    for case in range(len(positions)):
-        own = errors[case]
-        for position in positions[case]:
-            line = uint32(position)
-            part, low = position - float32(line), slopes[line]
-            for unit in range(len(own)):
-                low[unit] += (float32(1) - part) * own[unit]
-            if part > 0:
-                high = slopes[line + 1]
-                for unit in range(len(own)):
-                    high[unit] += part * own[unit]
-    for start, stop in curves:
-        scale, running = float32(_REACH / (stop - start)), np.zeros(slopes.shape[1], np.float32)
-        for line in range(start, stop):
-            for column in range(jump_slopes.shape[1]):
-                jump_slopes[line, column] = slopes[line, UNITS[0] + column]
-            for unit in range(len(running)):
-                running[unit] += slopes[line, unit] * float32(0.5)
-        for line in range(start, stop):
-            own = slopes[line]
-            for unit in range(len(running)):
-                slope = own[unit]
-                own[unit] = running[unit] * scale
+    """One step of the first layer, and then its `sums` for the next batch.
+
+    It goes input by input, so that an input's lines stay in the processor's cache throughout.
+    Within a curve, table[i] = (Σ_{j ≤ i} steps[j] − ½ Σ steps) · reach / knots.
+    """
+    width, wide = uint64(table.shape[1]), uint64(steps.shape[1] // len(table))
+    outputs, running = wide - width, np.empty(table.shape[1], np.float32)
+    for case in range(len(sums)):
+        for unit in range(width):
+            sums[case, unit] = 0
+    for column in range(len(blocks)):
+        start, size = blocks[column, 0], blocks[column, 1]
+        knots = (size - 1) * blocks[column, 2]
+        scale, slopes = float32(_REACH / max(knots, 1)), np.zeros(size * int64(wide), np.float32)
+        for case in range(len(batch)):  # the transpose of `add_line`
+            position = batch[case, column]
+            part, low = position - float32(uint64(position)), uint64(int64(position) - start) * wide
+            for unit in range(width):
+                slopes[low + unit] += (float32(1) - part) * errors[case, unit]
+            for unit in range(width * uint64(part > 0)):
+                slopes[low + wide + unit] += part * errors[case, unit]
+        _half_total(slopes, uint64(0), knots, wide, running)
+        for line in range(uint64(knots)):
+            at = line * wide
+            for output in range(outputs):
+                slopes[at + width + output] = slopes[at + width - outputs + output]
+            for unit in range(width):
+                slope = slopes[at + unit]
+                slopes[at + unit] = running[unit] * scale
                 running[unit] -= slope
+        if len(batch):
+            _adam_step(steps, start * int64(wide), slopes, rate)
+        weights = steps[0]
+        _half_total(weights, uint64(start) * wide, knots, wide, running)
+        for line in range(uint64(start), uint64(start + knots)):
+            at = line * wide
+            for unit in range(width):
+                running[unit] -= weights[at + unit]
+                table[line, unit] = -running[unit] * scale
+            for output in range(outputs):
+                table[line, width - outputs + output] += (
+                    float32(_JUMP) * weights[at + width + output]
+                )
+        for line in range(uint64(start + knots), uint64(start + size)):
+            for unit in range(width):
+                table[line, unit] = weights[line * wide + unit]
+        for case in range(len(next_batch)):
+            add_line(sums, case, table, next_batch[case, column])
 
 
 @kernel
-def _adam_step(flat: Array, rate: float) -> None:
-    weights, gradient, mean, square = flat[0], flat[1], flat[2], flat[3]
-    for i in range(len(weights)):
+def _half_total(flat: Array, first: int, lines: int, wide: int, total: Array) -> None:
+    for unit in range(len(total)):
+        total[unit] = 0
+    for line in range(uint64(lines)):
+        for unit in range(uint64(len(total))):
+            total[unit] += flat[first + line * wide + unit] * float32(0.5)
+
+
+@kernel
+def _adam_step(state: Array, first: int, gradient: Array, rate: float) -> None:
+    for i in range(uint64(len(gradient))):
         # The small terms keep an idle line's moments from decaying to slow subnormals.
-        slope = gradient[i] + float32(1e-12)
-        mean[i] += float32(1 - _MOMENTA[0]) * (slope - mean[i])
-        square[i] += float32(1 - _MOMENTA[1]) * (slope * slope + float32(1e-8) - square[i])
-        weights[i] -= float32(rate) * mean[i] / np.sqrt(square[i])
+        at, slope = uint64(first) + i, gradient[i] + float32(1e-12)
+        mean = state[1, at] + float32(1 - _MOMENTA[0]) * (slope - state[1, at])
+        square = state[2, at] + float32(1 - _MOMENTA[1]) * (
+            slope * slope + float32(1e-8) - state[2, at]
+        )
+        state[0, at] -= float32(rate) * mean / np.sqrt(square)
+        state[1, at], state[2, at] = mean, square

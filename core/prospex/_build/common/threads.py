@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
@@ -21,8 +22,9 @@ class _Abandoned(BaseException):
 class Worker:
     """A thread whose job can be ended, as Ctrl-C ends only that of the main thread."""
 
-    def __init__(self) -> None:
-        self._pool, self._lock = ThreadPoolExecutor(1), threading.Lock()
+    def __init__(self, prepare: Callable[[], object]) -> None:
+        self._pool, self._lock = ThreadPoolExecutor(1, initializer=prepare), threading.Lock()
+        self._jobs: dict[Future[Any], Callable[[], Any]] = {}
         self._busy_thread: int | None = None
         self._is_closed = False
 
@@ -40,7 +42,14 @@ class Worker:
                 with self._lock:
                     self._busy_thread = None
 
-        return self._pool.submit(run)
+        future = self._pool.submit(run)
+        self._jobs[future] = partial(job, *arguments)
+        return future
+
+    def results[Key, Result](self, futures: dict[Key, Future[Result]]) -> dict[Key, Result]:
+        """Rather than wait, the caller takes over the jobs that have not begun, the last first."""
+        taken = {key: self._jobs[own]() for key, own in reversed(futures.items()) if own.cancel()}
+        return {key: taken[key] if key in taken else own.result() for key, own in futures.items()}
 
     def close(self) -> None:
         """Drop the jobs that are left. One that runs stops at its next line of Python."""
@@ -56,9 +65,13 @@ class Worker:
 def second_core() -> Iterator[Worker]:
     """One worker thread, with a core kept free for it. Take its results within the block."""
     with _TURN:
-        pools, worker = ThreadpoolController(), Worker()
+        pools = ThreadpoolController()
         # The libraries' threads spin while they wait for each other, so one too many is very slow.
-        most = min([max((os.cpu_count() or 1) - 1, 1), *(p["num_threads"] for p in pools.info())])
+        most = min(
+            [max((os.process_cpu_count() or 1) - 1, 1), *(p["num_threads"] for p in pools.info())]
+        )
+        # OpenMP keeps a limit for each thread.
+        worker = Worker(partial(pools.select(user_api="openmp").limit, limits=most))
         with pools.limit(limits=most):
             try:
                 yield worker

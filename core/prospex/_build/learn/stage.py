@@ -36,7 +36,7 @@ class Learnt:
 
 
 def learn(request: Request, ingested: Ingested, predicted: Predicted, board: Discretized) -> Learnt:
-    """The fourth stage. The models' networks are learnt in a worker, and the rest meanwhile."""
+    """The fourth stage. A worker learns the networks, and this thread the response models."""
     spec, table, pool = request.spec, ingested.table, predicted.pool
     states = {name: feature.states for name, feature in board.index.features.items()}
     states[OUTCOME] = predicted.outcome.states
@@ -72,38 +72,41 @@ def learn(request: Request, ingested: Ingested, predicted: Predicted, board: Dis
         whole = replace(job(target.labels, target.shares, importance), start=trial)
         return trial, learn_network(request.learner, whole)
 
-    targets, networks, trials, runs = predicted.targets, {}, {}, {}
-    models = list(predicted.models.values())
+    models, imitations = list(predicted.models.values()), {}
+
+    def of_truth(truth: Labels) -> tuple[Network, Network]:
+        labels, effort = truth.take(pool.real), _TRUTH_EFFORT[spec.effort]
+        first, *whole = [
+            replace(job(labels, shares, board.mean_importance), effort=effort)
+            for shares in _smoothed_truth(table, predicted, labels)
+        ]
+        # Where the model is mostly right, errors shared with its network cancel in a gap.
+        if _kappa(truth, models[0].labels) > _CLOSE_KAPPA:
+            first = replace(first, sibling=pending[1].result()[0])
+        trial = learn_network(request.learner, first)
+        return trial, learn_network(
+            request.learner, replace(whole[0], start=trial)
+        ) if whole else trial
+
     with second_core() as worker:
         pending = {
             n: worker.submit(trial_and_final, target, board.importance[n])
-            for n, target in targets.items()
+            for n, target in predicted.targets.items()
         }
+        if predicted.truth:
+            pending[TRUTH] = worker.submit(of_truth, predicted.truth)
         for n, run in enumerate(models, 1):
             request.progress("Changing one value at a time", 0.3 + 0.3 * (n - 1) / len(models))
-            runs[n] = imitate(
-                run, targets[n].labels, board.model_importance(n), table, pool, board, spec, rng
-            )
+            labels, importance = predicted.targets[n].labels, board.model_importance(n)
+            imitations[n] = imitate(run, labels, importance, table, pool, board, spec, rng)
         if predicted.truth:
             request.progress("Learning the true outcome", 0.6)
-            labels, importance = predicted.truth.take(pool.real), board.mean_importance
-            close = _kappa(predicted.truth, models[0].labels) > _CLOSE_KAPPA
-            jobs = [
-                replace(job(labels, shares, importance), effort=_TRUTH_EFFORT[spec.effort])
-                for shares in _smoothed_truth(table, predicted, labels)
-            ]
-            # Where the model is mostly right, errors shared with its network cancel in a gap.
-            siblings = pending[1].result() if close else (None, None)
-            trials[TRUTH] = networks[TRUTH] = learn_network(
-                request.learner, replace(jobs[0], sibling=siblings[0])
-            )
-            for whole in jobs[1:]:
-                networks[TRUTH] = learn_network(
-                    request.learner, replace(whole, start=trials[TRUTH])
-                )
-        for n in targets:
-            trials[n], networks[n] = pending[n].result()
-    return Learnt(networks, trials, runs)
+        learnt = worker.results(pending)
+    return Learnt(
+        {n: final for n, (_, final) in learnt.items()},
+        {n: trial for n, (trial, _) in learnt.items()},
+        imitations,
+    )
 
 
 def _smoothed_truth(table: Table, predicted: Predicted, labels: Labels) -> list[Floats]:
