@@ -117,7 +117,7 @@ def test_min_group_counts_people_and_not_their_rows():
     assert "Huntington's" not in ex.query().marginals["illness"]
     answer = ex.query({"clinic": "small"})
     assert answer.rows is None and not answer.counted
-    assert "fewer than 11 people" in repr(answer)
+    assert "too few cases match to be counted" in repr(answer)
 
 
 def test_the_saved_file_does_not_grow_with_the_rows(tmp_path):

@@ -46,7 +46,13 @@ def test_a_view_has_no_english_of_its_own(name):
     about = visit.explainer.about
     visit.toggle(about.features[-1].name, 0)
     kinds = "caught missed false_alarm rightly_left unknown reached needless by_missed"
-    own = [*COUNTRIES, *kinds.split(), about.noun, *(card.label for card in about.models.values())]
+    own = [
+        *COUNTRIES,
+        *kinds.split(),
+        about.noun,
+        about.outcome.label,
+        *(card.label for card in about.models.values()),
+    ]
     own += [word for feature in about.features for word in (feature.label, *feature.levels)]
     title = registry().get(View, name).title
     with translated(Pseudo()):

@@ -8,7 +8,7 @@ import pytest
 
 import prospex
 from prospex import OUTCOME, Visit
-from prospex.plugins.views import about_view, gaps_view, groups_view
+from prospex.plugins.views import about_view, board_view, gaps_view, groups_view
 from prospex.plugins.views.review import review_page
 from prospex.ui.downloads import answer_csv, answer_page
 from prospex.ui.messages import matching, sentence, state_label
@@ -75,8 +75,15 @@ def test_a_model_without_a_name_is_not_called_model(deaths):
 
 def test_a_number_of_cases_that_goes_by_weight_says_so(deaths):
     assert matching(deaths.query({OUTCOME: "missed"}).arrays).endswith("going by their weights")
+    assert "weights" not in matching(deaths.query({"a": 1, "b": 0}).arrays)
     rows = (SEX == "f").sum()
     assert matching(deaths.query({"sex": "f"}).arrays) == f"Counted: about {rows} cases match"
+
+
+def test_bars_that_are_estimates_are_called_so(deaths):
+    assert "may be estimates" in shown(board_view, deaths)["legend"]
+    one, two = (answer_csv(deaths.query(c).arrays) for c in ({"a": 1}, {"a": 1, "b": 0}))
+    assert "values are estimates" in two and "values are estimates" not in one
 
 
 def test_forty_people_are_not_called_fewer_than_eleven(wages):

@@ -18,6 +18,7 @@ def crowd_parts(arrays: QueryArrays, focus: int | None) -> list[Part]:
 
 
 def bars_caveat(arrays: QueryArrays) -> str:
-    """That the features' shares are estimates, where a backward question makes them so."""
+    """That the features' shares are estimates, as after a backward question or two choices."""
     is_counted = arrays.keeps_rows and arrays.counted
-    return PRINTABLE.text("bars_estimated") if arrays.is_backward and not is_counted else ""
+    is_narrow = arrays.is_backward or len(arrays.selection) > 1 or arrays.values
+    return PRINTABLE.text("bars_estimated") if is_narrow and not is_counted else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from prospex._base.notices import Notice
 from prospex._base.types import AVERAGE, OUTCOME, TRUE_OUTCOME
-from prospex._query.arrays import QueryArrays, group_of
+from prospex._query.arrays import QueryArrays
 from prospex.ui.messages._backward import is_nobody, who_sentence
 from prospex.ui.messages._evidence import outside_data
 from prospex.ui.messages._gettext import _, ngettext
@@ -47,7 +47,8 @@ def matching(
     'Counted: all 2,000 cases'
     """
     about, parts = arrays.about, {"basis": _basis(arrays, beside), "size": _size(arrays)}
-    if about.weighted and arrays.rows and not _is_size_counted(arrays):
+    # Only the weighted share of a group that has an outcome is known, and not its rows.
+    if about.weighted and arrays.is_backward and arrays.rows and not arrays.keeps_rows:
         parts["size"] = _("{size}, going by their weights", size=parts["size"])
     if arrays.values and arrays.overall.rows is not None:
         parts["size"] = _in_ranges(arrays, parts["size"])
@@ -56,13 +57,6 @@ def matching(
     else:
         text = _("{basis}: {size}", **parts)
     return _("{sentence}.", sentence=text) if full_stop else text
-
-
-def _is_size_counted(arrays: QueryArrays) -> bool:
-    """Otherwise it is the group's share of everyone's weight, times the rows."""
-    group = group_of(arrays)
-    has_total = group.figures(group.model.labels).total is not None
-    return arrays.keeps_rows or (has_total and not arrays.is_backward)
 
 
 def _in_ranges(arrays: QueryArrays, size: str) -> str:

@@ -126,6 +126,7 @@ BOARD = Phrases(
         "a value to narrow them down."
     ),
     who_nobody=N_("{who}. There are none here, so there is nothing to show."),
+    may_be_estimated=N_("After a choice, bars and arrows may be estimates."),
     who_estimated=N_("The bars are estimates."),
     # One value
     of_everyone=N_("{share} of everyone"),

@@ -177,8 +177,10 @@ class _BoardState:
         for name in arrays.selection:
             leads[arrays.slices[name]] = True
         moves = zip(metric.moves(now, previews.tolist()), leads.tolist(), strict=True)
+        # It is said before any click too, or the cards would shift under the pointer.
+        caveat = [] if arrays.keeps_rows else [BOARD.text("may_be_estimated")]
         return {
-            "legend": metric.phrase("legend"),
+            "legend": " ".join([metric.phrase("legend"), *caveat]),
             "moves": [move if is_shown else "" for move, is_shown in moves],
             "best": best,
             "bestTitle": BOARD.text("most_useful" if best else "none_useful"),
