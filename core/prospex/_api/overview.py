@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
-from typing import Protocol
+from threading import RLock
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -34,6 +35,17 @@ class _Source(Protocol):
     def changes(self, answer: Answer, feature: str) -> WhatIf: ...
 
 
+class _once[Part](cached_property[Part]):  # noqa: N801
+    """A thread that finds another at work on an overview waits, and does not repeat that work."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Part:  # type: ignore[override]
+        if instance is None:
+            return self  # type: ignore[return-value]
+        with instance._lock:
+            part: Part = super().__get__(instance, owner)
+        return part
+
+
 class Overview:
     """How one figure of a model works, for everyone: `Explainer.overview`.
 
@@ -53,7 +65,7 @@ class Overview:
     """
 
     def __init__(self, source: _Source, overall: Answer, metric: OutcomeMetric) -> None:
-        self._source, self._overall = source, overall
+        self._source, self._overall, self._lock = source, overall, RLock()
         self._probe = Probe(overall.arrays, lambda clicks: source.answer(clicks).arrays, metric)
 
     @property
@@ -61,7 +73,7 @@ class Overview:
         """What the figure cannot go beyond."""
         return self._probe.bounds
 
-    @cached_property
+    @_once
     def _features(self) -> tuple[list[Driver], dict[str, Mediation]]:
         groups: dict[str, list[QueryArrays]] = {}
         what_ifs = {}
@@ -83,19 +95,19 @@ class Overview:
         that it comes `through`, each with its part."""
         return self._features[1]
 
-    @cached_property
+    @_once
     def pairs(self) -> list[Contrast]:
         """Up to three of `Explainer.interactions`. Each has the figure's `values` around one
         `change` of its `first` feature, at two `settings` of its `second`."""
         return contrasts(self._probe, self.drivers)
 
-    @cached_property
+    @_once
     def segments(self) -> list[Segment]:
         """Up to six groups that cover everyone once, the lowest first. Each has a `selection`, its
         `share` of everyone, and the figure's `value`."""
         return segments(self._probe)
 
-    @cached_property
+    @_once
     def quiz(self) -> list[Case]:
         """Up to five cases on which a naive guess goes wrong. Each has a `selection`, the figure's
         `value`, the `naive` guess, and a `lesson` about one `feature`."""

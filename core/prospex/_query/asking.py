@@ -9,7 +9,7 @@ from prospex._query import interactions as pairs
 from prospex._query import one_case
 from prospex._query.arrays import QueryArrays, drawn_cases, group_of
 from prospex._query.cases import Change
-from prospex._query.what_if import WhatIf, effect_of, no_effect, with_intervals
+from prospex._query.what_if import WhatIf, effects_of, no_effect, with_intervals
 from prospex._response.heads import Said
 
 
@@ -35,10 +35,14 @@ def refusal(arrays: QueryArrays, names: Collection[str] = ()) -> Notice | None:
 
 def what_if(arrays: QueryArrays, changes: Mapping[str, Mapping[str, Change]]) -> WhatIf:
     """For some labelled sets of changes, none of which has a `refusal`."""
-    response, own, effects = group_of(arrays).model.response, arrays.estimate, {}
-    for label, change in changes.items():
-        reaches = response is not None and any(response.reaches(name) for name in change)
-        effects[label] = effect_of(change, own, drawn_cases(arrays)) if reaches else no_effect(own)
+    response, own = group_of(arrays).model.response, arrays.estimate
+    effects = dict.fromkeys(changes, no_effect(own))
+    reaching = [
+        label for label in changes if response and any(map(response.reaches, changes[label]))
+    ]
+    if reaching:
+        found = effects_of([changes[label] for label in reaching], own, drawn_cases(arrays))
+        effects.update(zip(reaching, found, strict=True))
     return with_intervals(arrays.rows, group_of(arrays), effects)
 
 

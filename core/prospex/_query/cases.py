@@ -1,15 +1,15 @@
 """Cases drawn from the network for one group, with what the response model says of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from prospex._base.types import Array, Flags, Floats, Ints
 from prospex._network.sampling import draw_cases
-from prospex._query.estimate import Estimate
+from prospex._query.estimate import Estimate, one_of
 from prospex._query.group import Group
 from prospex._query.layout import NetworkLayout
 from prospex._query.predictor import Predictor
@@ -154,8 +154,10 @@ class Drawn:
     def read(self, sums: Array, edges: Floats | None = None) -> Said:
         """What the model is taken to say, by default at the threshold in force."""
         edges = self._edges if edges is None else edges
-        said = self.response.head.said(self.response.outputs(sums), edges)
-        return in_state_order(said, self.model.risk)
+        return self._read_outputs(self.response.outputs(sums), edges)
+
+    def _read_outputs(self, outputs: Array, edges: Floats) -> Said:
+        return in_state_order(self.response.head.said(outputs, edges), self.model.risk)
 
     def changed(self, changes: Mapping[str, Change], *, with_ties: bool = True) -> Cases:
         """The columns that differ after some changes. A case in a new state stays as it is."""
@@ -181,20 +183,23 @@ class Drawn:
             }
         return new
 
-    def sums_with(self, new: Cases) -> Array:
-        """The first layer, with some columns replaced."""
-        if not (inputs := [name for name in self.response.inputs if name in new]):
-            return self.sums
-        after, before = (
-            self.response.sums({n: own[n] for n in inputs}) for own in (new, self.cases)
-        )
-        sums: Array = self.sums + (after - before)
-        return sums
+    def sums_with(self, *versions: Cases) -> Array:
+        """The first layer with some columns replaced, for each version after the other."""
+        sums, cases, named = self.sums, self.cases, set[str]().union(*versions)
+        inputs = [name for name in self.response.inputs if name in named]
+        if not inputs:
+            return np.tile(sums, (len(versions), 1))
+        columns = {n: np.concatenate([new.get(n, cases[n]) for new in versions]) for n in inputs}
+        after = self.response.sums(columns)
+        each = after.reshape(len(versions), *sums.shape)
+        each -= self.response.sums({name: cases[name] for name in inputs})
+        each += sums
+        return after
 
     def take_values(self, values: Mapping[str, float]) -> None:
         """Makes them cases with some exact numbers."""
         new, data = self._given(values), self.response.data
-        self.sums, self.cases = self.sums_with(new).copy(), self.cases | new
+        self.sums, self.cases = self.sums_with(new), self.cases | new
         # An offset comes from the other inputs, so it fades as those are given.
         left = self.share_open(values) / np.sqrt(len(values))
         for name in (name for name in values if name in data.offsets):
@@ -241,26 +246,41 @@ class Drawn:
                 weights /= weights.sum()
         self.weights = weights
 
-    def openness(self, said: Said) -> float:
-        """How much the cases differ, from 0 for not at all to 1 for as much as everyone does."""
-        variance = (self.weights @ (said.level - self.weights @ said.level) ** 2).sum()
-        return float(np.sqrt(min(variance / max(self.response.data.variance, 1e-300), 1)))
+    def openness(self, said: Said) -> Any:
+        """How much the cases differ, from 0 for not at all to 1 for as much as everyone does.
+
+        Several versions of the cases add a first axis.
+        """
+        deviations = said.level - (self.weights @ said.level)[..., None, :]
+        variance = (self.weights @ deviations**2).sum(axis=-1)
+        return np.sqrt(np.minimum(variance / max(self.response.data.variance, 1e-300), 1))
+
+    def said_with(self, versions: Sequence[Cases]) -> Said:
+        """Of several versions of the cases, along a first axis.
+
+        The net takes one at a time, as larger arrays cost more to allocate than to fill.
+        """
+        outputs = [self.response.outputs(self.sums_with(new)) for new in versions]
+        return self._by_version(self._read_outputs(np.concatenate(outputs), self._edges))
+
+    def _by_version(self, said: Said) -> Said:
+        return Said(*(own.reshape(-1, self.count, own.shape[1]) for own in said))
 
     def means(self, sums: Array) -> list[Estimate]:
         """The figures for several versions of the cases, one after the other."""
-        fields = [
-            self.weights @ own.reshape(-1, self.count, own.shape[1]) for own in self.read(sums)
-        ]
-        return [self.estimate(Said(*mean)) for mean in zip(*fields, strict=True)]
+        means = self.estimate(self._by_version(self.read(sums)).mean(self.weights))
+        return [one_of(means, version) for version in range(len(means.shares))]
 
     def estimate(self, mean: Said) -> Estimate:
         """A mean over cases, in the form of the model's other figures."""
         risk, level = self.model.risk, mean.level
+        first = level[:, 0] if level.ndim > 1 else float(level[0])
         if self.model.labels.amounts:
-            return Estimate(mean.shares, float(level[0]))
+            return Estimate(mean.shares, first)
         if not (risk and risk.is_probability):
             return Estimate(mean.shares)
-        return Estimate(mean.shares, None, risk.by_class(level[0]) if risk.thresholds else level)
+        by_class = risk.by_class(np.asarray(first)) if risk.thresholds else level
+        return Estimate(mean.shares, None, by_class)
 
 
 def moved_alike(own: Estimate, before: Estimate, after: Estimate) -> Estimate:

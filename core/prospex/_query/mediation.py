@@ -40,12 +40,16 @@ def mediations(
         return {}
     z = -NormalDist().inv_cdf(_FALSE_ALARMS / 2 / sum(len(d.states) for d, _ in known))
     top, found = max(max(d.associated, d.direct) for d, _ in known), {}
+    directs = {}  # for every state, with 0 for those that a curve leaves out
+    for driver, changed in known:
+        directs[driver.name] = np.zeros(len(groups[driver.name][0].features[driver.name].states))
+        directs[driver.name][[*driver.states]] = centred(changed.values, driver.shares)
     for driver, changed in known:
         gap = centred(driver.among.values, driver.shares) - centred(changed.values, driver.shares)
         error = np.hypot(_error(driver.among, -gap), _error(changed, gap))
         size, own = deviation(gap, driver.shares), max(driver.associated, driver.direct)
         if (abs(gap) > z * error).any() and size > max(_LEAST_OF_OWN * own, _LEAST_OF_TOP * top):
-            through = _through(driver, gap, groups[driver.name], known)
+            through = _through(driver, gap, groups[driver.name], directs)
             found[driver.name] = Mediation(_kind(driver, changed), size, through)
     return dict(sorted(found.items(), key=lambda item: -item[1].size))
 
@@ -71,14 +75,11 @@ def _kind(driver: Driver, changed: Curve) -> Literal["wider", "narrower", "oppos
 
 
 def _through(
-    driver: Driver, gap: Floats, groups: list[QueryArrays], known: list[tuple[Driver, Curve]]
+    driver: Driver, gap: Floats, groups: list[QueryArrays], directs: dict[str, Floats]
 ) -> dict[str, float]:
     """Feature k carries c(s) = Σ_t P(k = t | s) direct_k(t). Its part is c's slope on the gap."""
-    bars, slices = np.array([group.bars for group in groups]), groups[0].slices
-    weights, parts = driver.shares * gap / (driver.shares @ gap**2), {}
-    for other, changed in known:
-        if other is not driver:
-            shifted = bars[:, slices[other.name]][:, other.states]
-            parts[other.name] = float(weights @ shifted @ centred(changed.values, other.shares))
+    weights, slices = driver.shares * gap / (driver.shares @ gap**2), groups[0].slices
+    shifts = weights @ np.array([group.bars for group in groups])
+    parts = {n: float(shifts[slices[n]] @ own) for n, own in directs.items() if n != driver.name}
     ranked = sorted(parts, key=lambda name: -parts[name])[:_MOST_NAMED]
     return {name: parts[name] for name in ranked if parts[name] >= _LEAST_PART}

@@ -69,8 +69,7 @@ def counterfactuals(
     ]
 
     def tried(options: list[tuple[dict[str, Change], float]]) -> list[Counterfactual]:
-        sums = np.concatenate([case.sums_with(case.changed(changes)) for changes, _ in options])
-        afters = case.means(sums)
+        afters = case.means(case.sums_with(*(case.changed(changes) for changes, _ in options)))
         return [
             Counterfactual(changes, after, size)
             for (changes, size), after in zip(options, afters, strict=True)

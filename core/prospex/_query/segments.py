@@ -1,12 +1,11 @@
 """A small regression tree on the figure, whose leaves cover everyone exactly once."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from prospex._base.types import Floats
+from prospex._base.types import Flags, Floats, Ints
 from prospex._query.probe import ROUNDING, Probe
 from prospex._variables.evidence import Selection
 from prospex._variables.variable import Variable
@@ -68,27 +67,26 @@ def _splits(probe: Probe, leaf: Segment) -> Iterator[_Split]:
         states = np.array(leaf.selection.get(name, range(len(feature.states))))
         values, shares = previews[span][states], arrays.bars[span][states]
         shares = leaf.share * shares / shares.sum()
-        best = None
-        for left in _halves(feature, states.tolist(), values):
-            sides = [np.array(left), ~np.array(left)]
-            sizes = [float(shares[side].sum()) for side in sides]
-            if min(sizes) < least:
-                continue
-            one, other = (shares[side] @ values[side] / shares[side].sum() for side in sides)
-            gain = float(sizes[0] * sizes[1] / leaf.share * (one - other) ** 2)
-            if best is None or gain > best.gain:
-                chosen = [tuple(states[side].tolist()) for side in sides]
-                best = _Split(gain, name, list(zip(chosen, sizes, strict=True)))
-        if best:
-            yield best
+        left = _halves(feature, states, values)
+        sides = np.array([left, ~left])
+        sizes = sides @ shares
+        means = sides @ (shares * values) / np.maximum(sizes, least)
+        gains = sizes.prod(axis=0) / leaf.share * (means[0] - means[1]) ** 2
+        if len(allowed := np.flatnonzero(sizes.min(axis=0) >= least)):
+            best = allowed[gains[allowed].argmax()]
+            chosen = [tuple(states[side].tolist()) for side in sides[:, best]]
+            parts = list(zip(chosen, sizes[:, best].tolist(), strict=True))
+            yield _Split(float(gains[best]), name, parts)
 
 
-def _halves(feature: Variable, states: list[int], values: Floats) -> Iterator[list[bool]]:
-    """Ranges are cut in their order, with "missing" on either side; categories by their figure."""
+def _halves(feature: Variable, states: Ints, values: Floats) -> Flags:
+    """Which states each cut puts on its left.
+
+    Ranges are cut in their order, with "missing" on either side; categories by their figure.
+    """
     if feature.kind == "category":
-        ranks = values.argsort(kind="stable").argsort()
-        yield from ((ranks < cut).tolist() for cut in range(1, len(states)))
-        return
+        return values.argsort(kind="stable").argsort() < np.arange(1, len(states))[:, None]
     added = {feature.missing, feature.other, *feature.codes.values()}
-    for cut, side in product(states, (False, True)):
-        yield [side if state in added else state < cut for state in states]
+    left = (states < states[:, None]).repeat(2, axis=0)
+    left[:, [state in added for state in states.tolist()]] = np.arange(len(left))[:, None] % 2
+    return left

@@ -1,6 +1,6 @@
 """ "If this were changed": the response model, averaged over cases drawn from the network."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from prospex._base.types import AVERAGE, Floats
 from prospex._query.cases import Change, Drawn, moved_alike
-from prospex._query.estimate import Estimate, fieldwise
+from prospex._query.estimate import Estimate, fieldwise, one_of
 from prospex._query.group import Ends, Group
 from prospex._query.intervals import wilson_ends
 from prospex._totals.sums import Z90
@@ -106,36 +106,41 @@ def no_effect(own: Estimate) -> Effect:
     return Effect(own, fieldwise(lambda field: 0 * field, own))
 
 
-def effect_of(changes: Mapping[str, Change], own: Estimate, drawn: Drawn) -> Effect:
-    """`own` are the group's figures as it is."""
-    new, response, weights = drawn.changed(changes), drawn.response, drawn.weights
-    moved = np.array(
-        [~np.isclose(new[n], drawn.cases[n], 0, 0, True) for n in response.inputs if n in new]
-    )
-    if not moved.any():
-        return no_effect(own)
-    before, after = drawn.said, drawn.read(drawn.sums_with(new))
-    means = [drawn.estimate(said.mean(weights)) for said in (before, after)]
-    result, openness = moved_alike(own, *means), max(map(drawn.openness, (before, after)))
+def effects_of(
+    changes: Sequence[Mapping[str, Change]], own: Estimate, drawn: Drawn
+) -> list[Effect]:
+    """Of each set of changes. `own` are the group's figures as it is."""
+    news, response, weights = [drawn.changed(c) for c in changes], drawn.response, drawn.weights
+    moved = np.zeros((len(news), drawn.count), bool)
+    for row, new in zip(moved, news, strict=True):
+        for name in new.keys() & response.inputs:
+            old = drawn.cases[name]
+            row |= (new[name] != old) & ~(np.isnan(new[name]) & np.isnan(old))
+    before, after = drawn.said, drawn.said_with(news)
+    results = moved_alike(own, *(drawn.estimate(said.mean(weights)) for said in (before, after)))
+    openness = np.maximum(drawn.openness(before), drawn.openness(after))
     # Cases that are alike share their errors, and in a varied group those partly cancel.
-    kept = np.sqrt(_SHARED_ERROR + (1 - _SHARED_ERROR) * (1 - openness) ** 4) * np.sqrt(
-        weights @ moved.any(axis=0)
-    )
-    usual = np.sqrt(sum(np.square(response.data.errors.get(n, (0, 0))) for n in new))
+    kept = (_SHARED_ERROR + (1 - _SHARED_ERROR) * (1 - openness) ** 4) * (moved @ weights)
     errors = []
-    for field, size in enumerate(usual.tolist()):
+    for field in range(2):
+        usual = [sum(response.data.errors.get(n, (0, 0))[field] ** 2 for n in new) for new in news]
         effects = after[field] - before[field]
         mean = weights @ effects
-        spread = np.sqrt(weights @ (effects - mean) ** 2)
+        variance = weights @ (effects - mean[:, None]) ** 2
         errors.append(
-            np.sqrt((kept * size) ** 2 + (_DRAW_ERROR * spread) ** 2 + (_SIZE_ERROR * mean) ** 2)
+            np.sqrt((kept * usual)[:, None] + _DRAW_ERROR**2 * variance + (_SIZE_ERROR * mean) ** 2)
         )
-    mean_error = None if own.mean is None else float(errors[1][0])
-    return Effect(
-        result,
-        Estimate(errors[0], mean_error, None if own.risk is None else errors[1] + 0 * own.risk),
-        min(2 * openness, 1),
+    each = Estimate(
+        errors[0],
+        None if own.mean is None else errors[1][:, 0],
+        None if own.risk is None else errors[1] + 0 * own.risk,
     )
+    return [
+        Effect(one_of(results, at), one_of(each, at), min(2 * float(openness[at]), 1))
+        if is_moved
+        else no_effect(own)
+        for at, is_moved in enumerate(moved.any(axis=1).tolist())
+    ]
 
 
 def with_intervals(rows: int | None, group: Group, effects: dict[str, Effect]) -> WhatIf:
