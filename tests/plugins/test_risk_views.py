@@ -24,6 +24,7 @@ from prospex.plugins.views import (
 )
 from prospex.ui.downloads import answer_csv, answer_page
 from prospex.ui.messages import findings, percent, translated
+from tests.core import kinds
 from tests.pseudo import Pseudo, english_in
 
 VIEWS = outcome_view, selection_view, threshold_view, comparison_view, board_view, gaps_view
@@ -255,6 +256,21 @@ def test_a_threshold_is_not_carried_through_a_model_that_has_none(loan_explainer
     visit.set_threshold(0.2)
     visit.use_model("rule")
     assert visit.threshold is None and visit.explainer.using("logistic").threshold == 0.5
+
+
+def test_a_span_must_end_on_states(loan_explainer):
+    visit = Visit(loan_explainer)
+    for last in (len(loan_explainer.features["Age"].states), 10**12, -1):
+        with pytest.raises(prospex.ProspexError, match="no states numbered"):
+            visit.choose_span("Age", 1, last)
+
+
+def test_many_moves_read_as_each_does_alone(loan_explainer):
+    values = [0, 1, 0.125, 0.0995, *np.random.default_rng(0).random(300) ** 4]
+    for explainer in (loan_explainer, kinds.explainer("amounts")):
+        metric = Visit(explainer).metric
+        for before in (0, 0.004, 0.097, 0.5):
+            assert metric.moves(before, values) == [metric.moves(before, [v])[0] for v in values]
 
 
 def test_every_kind_of_outcome_can_be_asked_backwards_in_any_language(public, points, classes):

@@ -10,7 +10,6 @@ from prospex._api.explainer import Explainer
 from prospex._api.visit.choosing import Choosing
 from prospex._api.visit.controls import Control
 from prospex._api.visit.restoring import Fitting, asked_by
-from prospex._api.visit.state import has_probabilities
 from prospex._base.errors import ProspexError
 from prospex._variables.evidence import Evidence
 from prospex.ui.messages._evidence import control_left_out
@@ -147,10 +146,8 @@ class Visit(Choosing):
         >>> visit = Visit(testing.example_explainer())
         >>> visit.use_model("debtors")
         """
-        other = self._start.using(model)
-        alike = has_probabilities(self.explainer) and has_probabilities(other)
-        is_kept = model == self.explainer.model or (alike and other.threshold is not None)
-        self._go(model=model, threshold=self.threshold if is_kept else None)
+        other = self.explainer.using(model)
+        self._go(model=model, threshold=None if self.threshold is None else other.threshold)
 
     def ask(self, number: int) -> None:
         """Follow one of the guided questions, at its threshold or the one the visit started with.

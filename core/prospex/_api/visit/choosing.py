@@ -86,6 +86,7 @@ class Choosing(VisitState):
         >>> visit.selection
         {'age': (1, 2, 3)}
         """
+        self.explainer.answer({feature: (*{one, other},)})  # it refuses a state that there is not
         self._update(Choices({feature: tuple(range(min(one, other), max(one, other) + 1))}))
 
     def toggled(self, feature: str, state: int) -> tuple[int, ...]:

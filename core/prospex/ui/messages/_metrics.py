@@ -13,7 +13,7 @@ from prospex._query.what_if import WhatIf
 from prospex.ui.messages._direction import isolated
 from prospex.ui.messages._metric_types import metric_type
 from prospex.ui.messages._notation import number
-from prospex.ui.messages._numbers import Rounded, likely_range
+from prospex.ui.messages._numbers import Rounded, figures_of, likely_range
 from prospex.ui.messages._threshold import threshold_text
 
 _LEAST_INFORMATION = 0.01  # of the doubt about the outcome, which is a bit for a fair yes or no
@@ -178,8 +178,10 @@ class OutcomeMetric:
         >>> metric.moves(0.064, [0.097, 0.056])
         ['+4', '0']
         """
-        start = self._type.figure(before)
-        return [self._between(start, self._type.figure(after)) for after in afters]
+        start, ends = self._type.figure(before), figures_of(afters, self._type.figure)
+        distinct = {(end, end.step): end for end in ends}
+        moves = {key: self._between(start, end) for key, end in distinct.items()}
+        return [moves[end, end.step] for end in ends]
 
     def with_unit(self, change: str) -> str:
         """A `change`, or one of the `moves`, in points or in the outcome's unit.

@@ -1,14 +1,17 @@
 """Shares and amounts as text."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import ceil, floor, isfinite, log10
 from typing import Self
 
 from prospex.ui.messages._gettext import _, ngettext, pgettext
+from prospex.ui.messages._language import Language, language
 from prospex.ui.messages._notation import number
 
 HALF_POINT = 0.005  # a share or a change below this would round to 0%
 _RARITIES = (0.05, 0.005, 0.0005)  # under each, one step of the last digit is a fifth of the share
+_KEPT_FIGURES = 4_096  # a board shows hundreds at each click, and few that differ
 _NOISE = 1e-9  # of a step: within this, floating point has only missed a round number
 
 
@@ -63,19 +66,50 @@ def percent(share: float, decimals: int = 0) -> Rounded:
     ('14%', '>99%', '0.42%')
     """
     bare = points(share, decimals)
-    return bare.worded(_("{points}%", points=bare))
+    return bare.worded(_with_sign(language(), bare))
 
 
 def points(share: float, decimals: int = 0) -> Rounded:
     """`percent` without its sign."""
     if share in (0, 1):
-        return Rounded(number(share * 100, ".0f"), share)
-    step, fixed = 10.0 ** -(decimals + 2), f".{decimals}f"
+        return Rounded(_points(language(), share * 100, 0), share)
+    step = 10.0 ** -(decimals + 2)
     if share < step / 2:
-        return Rounded(_("<{number}", number=number(100 * step, fixed)), share, step, True)
+        return Rounded(_points(language(), 100 * step, decimals, "<"), share, step, True)
     if share >= 1 - step / 2:
-        return Rounded(_(">{number}", number=number(100 - 100 * step, fixed)), share, step, True)
-    return Rounded(number(round(float(share), decimals + 2) * 100, fixed), share, step)
+        return Rounded(_points(language(), 100 - 100 * step, decimals, ">"), share, step, True)
+    shown = round(float(share), decimals + 2) * 100
+    return Rounded(_points(language(), shown, decimals), share, step)
+
+
+@lru_cache(_KEPT_FIGURES)
+def _points(current: Language, shown: float, decimals: int, bound: str = "") -> str:
+    text = number(shown + 0.0, f".{decimals}f")  # the sum has no sign if it is zero
+    if not bound:
+        return text
+    return _("<{number}", number=text) if bound == "<" else _(">{number}", number=text)
+
+
+@lru_cache(_KEPT_FIGURES)
+def _with_sign(current: Language, bare: str) -> str:
+    return _("{points}%", points=bare)
+
+
+def figures_of(values: Sequence[float], figure: Callable[[float], Rounded]) -> list[Rounded]:
+    """For many values. One that lies between two that read alike gets the lower one's figure."""
+    if len(rising := sorted({*values})) < 3:
+        return [figure(value) for value in values]
+    found = {value: figure(value) for value in (rising[0], rising[-1])}
+    gaps = [(0, len(rising) - 1)]
+    while gaps:
+        low, high = gaps.pop()
+        first, last, middle = found[rising[low]], found[rising[high]], (low + high) // 2
+        if (first, first.step) == (last, last.step):
+            found.update(dict.fromkeys(rising[low + 1 : high], first))
+        elif middle > low:
+            found[rising[middle]] = figure(rising[middle])
+            gaps += (low, middle), (middle, high)
+    return [found[value] for value in values]
 
 
 def in_points(size: Rounded) -> str:
