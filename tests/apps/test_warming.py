@@ -1,16 +1,20 @@
-"""Once an explainer is ready, nothing that a visitor does compiles or loads a kernel."""
+"""No visitor waits for a kernel, nor for a chart that was prepared or that another has seen."""
 
 import json
 import sys
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from numba.core.dispatcher import Dispatcher
 
 import prospex
-from prospex import OUTCOME, TRUE_OUTCOME, ProspexError
+from prospex import OUTCOME, TRUE_OUTCOME, ProspexError, Visit
 from prospex.apps.page.shell import Shell
+from prospex.apps.page.warming import prepare_tabs
 from prospex.apps.server.catalog import ready
+from prospex.plugins.views import _curves, _graph_figure, how_view, network_view
+from prospex.plugins.views._downloads import download
 from prospex.plugins.views.review import review_page
 from tests.core import kinds
 
@@ -49,6 +53,13 @@ def use_everything(explainer):
         visit.select(kinds.ROWS.iloc[0].to_dict())
         look()
         visit.select({"Record": "bad"})
+        visit.ask_what_if(True)
+        with suppress(ProspexError):
+            visit.try_change("Age", 33)
+        look()
+        for kind in ("csv", "html"):
+            download(visit, kind)
+        visit.ask_what_if(False)
         for name in explainer.features:
             with suppress(ProspexError):  # its predictions are recorded
                 visit.explainer.changes(visit.answer, name)
@@ -57,6 +68,8 @@ def use_everything(explainer):
         look()
         assert visit.explainer.overview().quiz is not None
     review_page(explainer)
+    for held in explainer._data.held.values():  # as a backward question can be
+        held.network.propagate(np.zeros((1, held.network.width)))
     assert not any(slot._failed for slot in (*shell.side, *shell.top, *shell.tabs))
 
 
@@ -73,3 +86,29 @@ def test_no_kernel_gains_a_signature_once_an_explainer_is_ready(kind, tmp_path):
     when_ready = signatures()
     use_everything(entry.explainer)
     assert when_ready and signatures() - when_ready == set()
+
+
+def test_prepared_charts_serve_a_visitor_whatever_they_have_chosen():
+    explainer = kinds.explainer("risks")
+    stores = _curves._chart, _graph_figure._chart
+    for store in stores:
+        store.cache_clear()
+    assert all(prepare_tabs(explainer, None, {}))
+    made = [store.cache_info().misses for store in stores]
+    visit = Visit(explainer)
+    visit.set("Home", "rent")
+    how, network = how_view.render(visit), network_view.render(visit)
+    state = json.loads(how.state)
+    charts = [how._actions["plot"](state["page"], card["name"])["chart"] for card in state["cards"]]
+    graph = network._actions["plot"](json.loads(network.state)["plan"])["chart"]
+    assert all(charts) and [store.cache_info().misses for store in stores] == made == [
+        len(charts),
+        1,
+    ]
+    assert "✓ rent" in json.loads(network.state)["layers"]["captions"]["text"]
+    assert "rent" not in json.dumps(graph)
+    assert how._actions["plot"](state["page"] + 1, "Home")["chart"] is None
+
+
+def test_a_tab_that_the_site_hides_is_not_prepared():
+    assert list(prepare_tabs(kinds.explainer("risks"), ["outcome", "board"], {})) == []

@@ -58,6 +58,13 @@ window.timed = (() => {
     return until(() => button.click(), isDrawn, 60000);
   }
 
+  // From a scroll that brings a chart to the top of the window.
+  function scroll(box) {
+    const boxes = [...box.getRootNode().querySelectorAll("div.curves")];
+    const inSight = (own) => own.getBoundingClientRect().top < innerHeight;
+    return until(() => box.scrollIntoView(), () => boxes.filter(inSight).every(isPlotted), 60000);
+  }
+
   // Until the file is handed to the browser.
   function download(button) {
     const {createObjectURL} = URL;
@@ -69,5 +76,5 @@ window.timed = (() => {
     return until(() => button.click(), () => isMade, 60000);
   }
 
-  return {has: (selector) => Boolean(first(document, selector)), change, drag, open, download};
+  return {has: (selector) => Boolean(first(document, selector)), change, drag, open, scroll, download};
 })();

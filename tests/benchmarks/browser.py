@@ -172,6 +172,12 @@ def _tabs(page):
             [*_changes(page, facts, _sentence(page))]
         found[name] = page.evaluate("(given) => timed.open(given)", [_button(page, name), selector])
         page.wait_for_timeout(300)
+        if name == "How it works":
+            found["Its six charts"] = page.locator("div.curves").first.evaluate(
+                "(box) => timed.scroll(box)"
+            )
+            page.evaluate("scrollTo(0, 0)")
+            page.wait_for_timeout(300)
     found["Review"] = page.evaluate("(button) => timed.download(button)", _button(page, "Review"))
     return found
 

@@ -114,13 +114,13 @@ def test_a_small_group_is_said_to_be_small(visit, loan_site, loan_explainer):
     app = visit(f"{loan_site}/#Home=parents&Record=bad&Region=north&Age=25&Income=missing")
     expect(app.outcome).to_contain_text("Estimated: fewer than 11 cases")
     expect(app.outcome.get_by_text("Hardly any applicants match")).to_be_visible()
-    app.page.get_by_label("If this were changed").click()
+    app.page.get_by_label("If this were changed").check()
     expect(app.card("Record").get_by_text("if clean")).to_be_visible()
 
 
 def test_what_if_is_a_question_of_its_own(app, loan_explainer):
     app.value("Home", "rent").click()
-    app.page.get_by_label("If this were changed").click()
+    app.page.get_by_label("If this were changed").check()
     changed = loan_explainer.what_if({"Home": "rent"}, {"Record": "bad"}).attrs["risk"]["bad"]
     line = app.card("Record").get_by_role("listitem").filter(has_text="if bad")
     expect(line.locator(".share")).to_have_text(percent(changed))
@@ -163,7 +163,7 @@ def test_switching_model_keeps_the_selection_and_both_can_be_seen(app, loan_expl
     app.value("Home", "rent").click()
     app.page.get_by_role("combobox", name="Model").select_option("rule")
     app.shows(loan_explainer.using("rule").query({"Home": "rent"}))
-    app.page.get_by_label("Side by side").click()
+    app.page.get_by_label("Side by side").check()
     answers = [loan_explainer.using(name).query({"Home": "rent"}) for name in loan_explainer.models]
     cells = [with_range(answers[0]), "–", with_range(answers[0], truth=True)]
     expect(app.compared(RISK)).to_have_text(cells)

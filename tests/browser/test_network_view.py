@@ -9,7 +9,12 @@ DRAWN_TEXTS = """() => [...Bokeh.index.all_views()].map((view) => view.model)
     .flatMap((model) => [...model.data_source.data[model.glyph.text.field]])"""
 
 
-def test_the_graph_shares_the_selection_both_ways(visit, loan_site, loan_explainer):
+# A strip's first piece is drawn in its theme's colour, or else it is white.
+INK = """([x, y]) => [...Bokeh.index.all_views()].find((view) => view.canvas_view)
+    .canvas_view.primary.ctx.getImageData(x, y, 1, 1).data[0] < 250"""
+
+
+def test_the_graph_shares_the_selection_both_ways(visit, loan_site, loan_explainer, recwarn):
     app = visit(loan_site)
     app.value("Home", "rent").click()
     app.button("Network").click()
@@ -26,6 +31,7 @@ def test_the_graph_shares_the_selection_both_ways(visit, loan_site, loan_explain
     app.page.wait_for_function(f"({DRAWN_TEXTS})().includes('✓ rent')")
 
     strip = strip_of(reliance_diagram(loan_explainer, 0.1).layout.boxes["Record"])
+    app.page.wait_for_function(INK, arg=[strip.left + 3, strip.middle])
     app.page.locator(".bk-events").click(position={"x": strip.left + 6, "y": strip.middle})
     app.shows(loan_explainer.query({"Home": "rent", "Record": "bad"}))
     app.page.wait_for_function(f"({DRAWN_TEXTS})().includes('✓ bad')")
@@ -38,3 +44,4 @@ def test_the_graph_shares_the_selection_both_ways(visit, loan_site, loan_explain
     expect(app.page.get_by_title("Home: rent")).to_be_focused()
     app.button("Explore").click()
     expect(app.value("Record", "bad")).to_have_attribute("aria-pressed", "true")
+    assert not [warning for warning in recwarn if "already known" in str(warning.message)]

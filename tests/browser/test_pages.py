@@ -47,7 +47,7 @@ def test_every_tab_fits_and_has_no_serious_accessibility_fault(visit, loan_site,
         expect(app.page.get_by_text(words)).to_be_visible()
         assert serious_findings(app.page) == [] and fits(app.page)
     app.button("Explore").click()
-    app.page.get_by_label("If this were changed").click()
+    app.page.get_by_label("If this were changed").check()
     expect(app.page.get_by_text("They come from an imitation of the model")).to_be_visible()
     assert serious_findings(app.page) == []
     app.card("Region").scroll_into_view_if_needed()

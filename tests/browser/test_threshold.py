@@ -37,7 +37,7 @@ def test_the_keyboard_moves_it_and_a_link_keeps_it(visit, loan_site, loan_explai
         app.page.get_by_role("slider").press("ArrowLeft")
     moved = loan_explainer.at_threshold(lower)
     shows_threshold(app, moved, {"Home": "rent"})
-    app.page.get_by_label("the share flagged").click()
+    app.page.get_by_label("the share flagged").check()
     expect(app.page).to_have_url(re.compile(f"@threshold={lower}&@follow=flagged&"))
 
     other, answer = visit(app.page.url), moved.query({"Home": "rent"})

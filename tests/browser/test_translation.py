@@ -104,7 +104,7 @@ def test_every_tab_and_download(visit, site, name, loan_explainer, numeric_expla
     app.button(say("Reset")).click()
     if name == "loans":
         app.button("What of young renters?").click()
-    page.get_by_label(say("If this were changed")).click()
+    page.get_by_label(say("If this were changed")).check()
     check("They come from an imitation of the model")
     app.card("Age").get_by_role("textbox").fill("40")
     page.keyboard.press("Enter")

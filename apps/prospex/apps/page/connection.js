@@ -25,6 +25,13 @@ const prospexConnection = (() => {
       const connecting = this.connect(), timer = setTimeout(() => this.socket?.close(), SESSION_TIMEOUT);
       this.socket.addEventListener("close", () => setTimeout(lose, leftAt + RETRY_AFTER - performance.now(), this));
       const {document: live} = await connecting.finally(() => clearTimeout(timer));
+      // Bokeh takes a patch's models for new ones of the page's own, and would send them back whole.
+      const apply = live.apply_json_patch.bind(live);
+      live.apply_json_patch = (...patch) => {
+        const unsent = new Set(live._new_models);
+        apply(...patch);
+        live._new_models = unsent;
+      };
       live.on_message("pong", (ping) => {
         this.unanswered = this.unanswered.filter((sent) => sent.ping > ping);
         app.style.minHeight = "";

@@ -9,8 +9,8 @@ export function render({model}) {
   const hash = (fragment) => fragment && `#${fragment}`;
   const tasks = choice(words.task, fixed.tasks, (slug) => location.assign(slug + hash(JSON.parse(model.state).forOtherTasks)));
   tasks.select.value = fixed.slug;
-  const models = choice(words.model, fixed.models, (name) => send("model", name));
-  const compare = el("input", {type: "checkbox", onchange: () => send("compare", compare.checked)});
+  const models = choice(words.model, fixed.models, (name) => sendControl(model, ["model", name]));
+  const compare = el("input", {type: "checkbox", onchange: () => sendControl(model, ["compare", compare.checked])});
   const notice = el("p.caution", {role: "alert"});
   const tabs = fixed.tabs.map(([name, title]) => el("button", {onclick: () => send("open", name)}, title));
   const isFurther = (name) => fixed.further.includes(name);

@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+import sys
 import webbrowser
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
@@ -18,6 +20,9 @@ from prospex.apps.server.watcher import Watcher
 LOOPBACK = "127.0.0.1"
 
 _LARGEST_UPLOAD = 8 * 2**20  # beyond this the connection is cut; the API's own limit is lower
+# A click gives up the GIL dozens of times, and beside a slow tab would wait Python's 5 ms for each.
+_SWITCH_SECONDS = 0.000_2
+_THREADS = 32  # one for each visitor who waits; Python's 6 on two cores could all be taken by tabs
 
 
 def refuse_exposure(host: str, site: Site) -> None:
@@ -54,6 +59,8 @@ async def serve(
         service, max_body_size=_LARGEST_UPLOAD, body_timeout=60, idle_connection_timeout=300
     )
     server.add_sockets(sockets)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     bokeh = service.sessions.bokeh
     bokeh.initialize(IOLoop.current())
     bokeh.start()

@@ -1,6 +1,9 @@
 """A page's websocket, which stays open only while its visitor is still let in."""
 
+import asyncio
+import time
 from collections.abc import Callable
+from math import inf
 from typing import Any, NamedTuple
 
 from bokeh.server.views.ws import WSHandler
@@ -8,10 +11,13 @@ from bokeh.util.token import generate_jwt_token, generate_session_id
 from tornado.ioloop import PeriodicCallback
 
 from prospex.apps.page.connection import tell
+from prospex.apps.page.warming import prepare_tabs
 from prospex.apps.server.access import Visitor
 from prospex.apps.server.entry import Served
+from prospex.plugins.views.failures import log_failure
 
 _CHECK_MILLISECONDS = 1_000  # how long an idle page can outlast its sign-in
+_QUIET_SECONDS = 0.15  # with no message for this long, every page has drawn its last answer
 
 
 class Ticket(NamedTuple):
@@ -31,6 +37,8 @@ class Socket(WSHandler):
         self.ticket, self._open_now = ticket, open_now
         self._timer = PeriodicCallback(self._check, _CHECK_MILLISECONDS)
         self._news, self._has_left_early = "", False
+        self._busy_until = 0.0
+        self._preparing: asyncio.Task[None] | None = None
 
     def check_origin(self, origin: str) -> bool:
         return True  # the router has
@@ -58,7 +66,24 @@ class Socket(WSHandler):
     async def on_message(self, fragment: str | bytes) -> None:
         self._check()
         if self.ws_connection is not None:  # closing unsets it
+            self._busy_until = inf
             await super().on_message(fragment)
+            self._busy_until = time.monotonic() + _QUIET_SECONDS
+            if self._preparing is None and self in self._open_now:
+                self._preparing = asyncio.create_task(self._prepare_tabs())
+
+    async def _prepare_tabs(self) -> None:
+        """A step at a time, and only while no visitor is waiting."""
+        served = self.ticket.served
+        steps = prepare_tabs(served.explainer, served.terms.views, served.terms.options)
+        try:
+            while self in self._open_now:
+                if any(other._busy_until > time.monotonic() for other in self._open_now):
+                    await asyncio.sleep(_QUIET_SECONDS / 3)
+                elif not await asyncio.to_thread(next, steps, False):
+                    return
+        except Exception as error:
+            log_failure("Preparing the tabs", error)
 
     def on_close(self) -> None:
         self._open_now.discard(self)

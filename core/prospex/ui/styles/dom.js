@@ -20,9 +20,11 @@ function el(tag, ...parts) {
 
 const share = (value) => `${100 * value}%`;
 
-// Writing the same text again would make the browser lay the page out for nothing.
+// Writing the same text again, or a new text node, would make the browser lay out more than it must.
 function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  const only = node.firstChild;
+  if (only?.nodeType !== Node.TEXT_NODE || only.nextSibling || !text) node.textContent = text;
+  else if (only.data !== text) only.data = text;
 }
 
 // A table that scrolls, by keyboard too, where it does not fit.
@@ -55,9 +57,18 @@ function fold(name, summary, ...parts) {
   return node;
 }
 
+const controlsSent = new WeakMap();
+
+// As `model.send_msg`, for a control that shows its new value at once, such as a radio button. Until
+// Python has handled it `follow` draws nothing, as an earlier answer would put the old value back.
+function sendControl(model, message) {
+  controlsSent.set(model, Math.max(controlsSent.get(model) ?? 0, model.handled) + 1);
+  model.send_msg({number: controlsSent.get(model), message});
+}
+
 // Draws now and after every change, with the state that Python worked out.
 function follow(model, draw) {
-  const redraw = () => draw(JSON.parse(model.state));
-  model.on("state", redraw);
+  const redraw = () => controlsSent.get(model) > model.handled || draw(JSON.parse(model.state));
+  model.on(["state", "handled"], redraw);
   redraw();
 }

@@ -1,12 +1,7 @@
-"""The Panel components that the built-in views draw with.
-
-They are all declared here, as a browser learns of component classes when its page loads.
-"""
+"""The Panel components that the built-in views draw with."""
 
 from pathlib import Path
 from typing import ClassVar
-
-from panel.viewable import Child, Children
 
 from prospex.plugins.views.drawing import Drawing
 from prospex.ui.styles import BASE_CSS, DOM_JS
@@ -47,12 +42,10 @@ class Article(Drawing):
 
 
 class Graph(Drawing):
-    figure = Child()
-    _esm = DOM_JS + _asset("network.js")
+    _esm = DOM_JS + _asset("charts.js") + _asset("network.js")
     _stylesheets: ClassVar = [BASE_CSS, _asset("network.css")]
 
 
 class HowItWorks(Drawing):
-    figures = Children()
-    _esm = DOM_JS + _asset("figures.js") + _asset("quiz.js") + _asset("how.js")
+    _esm = DOM_JS + "".join(map(_asset, ("figures.js", "charts.js", "quiz.js", "how.js")))
     _stylesheets: ClassVar = [BASE_CSS, _asset("figures.css"), _asset("how.css")]

@@ -3,11 +3,10 @@
 from itertools import pairwise
 from typing import Any
 
-import holoviews as hv
-import holoviews.plotting.bokeh  # registers the backend, without `hv.extension`'s notebook output
 from bokeh.models import FixedTicker
 
 from prospex import Driver, Variable
+from prospex.plugins.views._charts import Chart, kept_chart
 from prospex.ui.messages import on_canvas, shortened, state_label
 
 # A canvas cannot read the style sheet. The markers differ too, for those who cannot tell colours.
@@ -23,11 +22,8 @@ def curves(
     overall: float,
     span: tuple[float, float],
     ticks: dict[float, str],
-) -> Any:
-    """Ranges run across and are joined by lines. Categories run down, as dots alone.
-
-    Two elements of plain columns hold everything, as HoloViews is slow for each element and path.
-    """
+) -> Chart:
+    """Ranges run across and are joined by lines. Categories run down, as dots alone."""
     count, is_ordered = len(driver.states), feature.kind != "category"
     joined = [
         at
@@ -46,17 +42,31 @@ def curves(
         for a, b in pairwise(joined if is_ordered else []):
             ends = places[a], curve.values[a], places[b], curve.values[b]
             lines.append((*ends, colour, 2, "solid"))
+    labels = (state_label(feature, state) for state in driver.states)
+    names = tuple(on_canvas(shortened(label, _LONGEST_LABEL)) for label in labels)
+    return _chart(tuple(lines), tuple(dots), names, is_ordered, span, tuple(ticks.items()))
+
+
+@kept_chart
+def _chart(
+    lines: tuple[Any, ...],
+    dots: tuple[Any, ...],
+    names: tuple[str, ...],
+    is_ordered: bool,
+    span: tuple[float, float],
+    marks: tuple[tuple[float, str], ...],
+) -> Any:
+    """Two elements of plain columns hold everything, as HoloViews is slow for each one."""
+    import holoviews as hv
+
+    count, labels, ticks = len(names), dict(enumerate(names)), dict(marks)
     bare = {"default_tools": [], "backend": "bokeh"}
-    paths = hv.Segments(lines, ["x", "y", "x1", "y1"], ["colour", "width", "dash"]).opts(
+    paths = hv.Segments([*lines], ["x", "y", "x1", "y1"], ["colour", "width", "dash"]).opts(
         color="colour", line_width="width", line_dash="dash", **bare
     )
-    points = hv.Points(dots, vdims=["colour", "marker"]).opts(
+    points = hv.Points([*dots], vdims=["colour", "marker"]).opts(
         color="colour", marker="marker", size=7, **bare
     )
-    labels = {
-        at: on_canvas(shortened(state_label(feature, state), _LONGEST_LABEL))
-        for at, state in enumerate(driver.states)
-    }
 
     def label_axes(plot: Any, _: Any) -> None:
         figure = plot.state

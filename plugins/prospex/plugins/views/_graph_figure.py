@@ -1,17 +1,15 @@
 """A graph drawn with HoloViews. A click on a node's strip selects that value."""
 
-from collections.abc import Callable
+from itertools import pairwise
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-import holoviews as hv
-import holoviews.plotting.bokeh  # registers the backend, without `hv.extension`'s notebook output
 import numpy as np
-import panel as pn
 from bokeh.core.properties import field
 from bokeh.models import CustomJSTransform, HoverTool
 
 from prospex import OUTCOME
+from prospex.plugins.views._charts import Chart, kept_chart
 from prospex.plugins.views._graph_layout import WIDTH, Box, with_head
 from prospex.plugins.views._graphs import Diagram
 from prospex.ui.messages import isolated, on_canvas, plain
@@ -68,133 +66,140 @@ def strip_of(box: Box) -> Box:
     return Box(box.left + inset, top, box.right - inset, top + _STRIP_HEIGHT)
 
 
-class Figure:
-    """`choose` is called with the node and the state that were clicked."""
+Rows = tuple[tuple[Any, ...], ...]
 
-    def __init__(self, choose: Callable[[str, int], None]) -> None:
-        self.pane = pn.pane.HoloViews(margin=0, backend="bokeh", linked_axes=False)
-        self._choose = choose
-        self._diagram: Diagram | None = None
-        self._changes = hv.streams.Pipe(data=None)
-        self._font_sizes = {
-            weight: CustomJSTransform(
-                args={"weight": weight, "room": ROOM}, v_func=_FITTING_FONT_SIZES
-            )
-            for weight in ("bold", "normal")
+
+class Figure:
+    """The `chart` is the same whatever is selected. The page fills in its `layers`."""
+
+    def __init__(self, diagram: Diagram, nodes: dict[str, Node]) -> None:
+        self._diagram, self._nodes, self._boxes = diagram, nodes, diagram.layout.boxes
+        self._parts: dict[tuple[str, int], Box] = {}
+        for name, box in self._boxes.items():
+            strip = strip_of(box)
+            shares = np.cumsum([0, *(piece.width for piece in nodes[name].pieces)])
+            edges = (strip.left + (strip.right - strip.left) * shares).round(2).tolist()
+            for state, (left, right) in enumerate(pairwise(edges)):
+                self._parts[name, state] = Box(left, strip.top, right, strip.bottom)
+
+    def value_at(self, x: float, y: float) -> tuple[str, int] | None:
+        """The node and the state whose part of a strip is there."""
+        for value, part in self._parts.items():
+            if part.left <= x < part.right and part.top - _PAD <= y <= part.bottom + _PAD:
+                return value
+        return None
+
+    def layers(self) -> dict[str, dict[str, list[Any]]]:
+        """The columns of the strips and of the captions, as HoloViews names them."""
+        nodes, boxes = self._nodes, self._boxes.values()
+        pieces = [nodes[name].pieces[state] for name, state in self._parts]
+        sides = {side: [getattr(part, side) for part in self._parts.values()] for side in _SIDES}
+        return {
+            "strips": sides
+            | {
+                "fill_color": [nodes[name].colour for name, _ in self._parts],
+                "fill_alpha": [piece.shade for piece in pieces],
+                "text": [on_canvas(piece.tip) for piece in pieces],
+            },
+            "captions": {
+                "x": [box.right - _PAD - ROOM for box in boxes],
+                "y": [box.middle + (1 if _is_row(box) else 28) for box in boxes],
+                "text": [on_canvas(nodes[name].caption) for name in self._boxes],
+            },
         }
 
-    def draw(self, diagram: Diagram, nodes: dict[str, Node]) -> None:
-        """Only the strips and captions are drawn again, unless the diagram is another."""
-        self._nodes, self._boxes = nodes, diagram.layout.boxes
-        if diagram is self._diagram:
-            self._changes.send(None)
-            return
-        self._diagram, self._changes = diagram, hv.streams.Pipe(data=None)
-        strips = hv.DynamicMap(self._strips, streams=[self._changes])
-        captions = hv.DynamicMap(self._captions, streams=[self._changes])
-        self._tap = hv.streams.Tap(source=strips)
-        self._tap.add_subscriber(self._tapped)
-        height = diagram.layout.height
-        # HoloViews cannot map the colours of a layer that is empty.
-        layers = [layer for layer in (*self._links(diagram), *self._frames()) if len(layer)]
-        self.pane.object = (hv.Overlay(layers) * strips * captions).opts(
-            frame_width=WIDTH,
-            frame_height=height,
-            xlim=(0, WIDTH),
-            ylim=(0, height),
-            invert_yaxis=True,
-            xaxis=None,
-            yaxis=None,
-            toolbar=None,
-            show_frame=False,
-            show_legend=False,
-            border=0,
-            backend_opts={"plot.output_backend": "canvas"},
-            **_PLAIN,
-        )
-
-    def _links(self, diagram: Diagram) -> tuple[Any, ...]:
-        shafts, heads = [], []
+    def chart(self) -> Chart:
+        """The links, the frames and the titles."""
+        diagram, nodes, shafts, heads = self._diagram, self._nodes, [], []
         for link, strength in (diagram.ties | diagram.arrows).items():
             line, colour = diagram.layout.lines[link], _TIE
             width = 0.8 + (5 if OUTCOME in link else 3.5) * strength
             if link in diagram.arrows:
-                colour = self._nodes[link[0]].colour
+                colour = nodes[link[0]].colour
                 line, head = with_head(line, width)
-                heads.append({"x": head[:, 0], "y": head[:, 1], "width": 0, "colour": colour})
-            shafts.append({"x": line[:, 0], "y": line[:, 1], "width": width, "colour": colour})
-        return hv.Contours(shafts, vdims=["width", "colour"]).opts(
-            color="colour", line_width="width", **_PLAIN
-        ), hv.Polygons(heads, vdims=["width", "colour"]).opts(
-            color="colour", line_color=None, **_PLAIN
+                heads.append((*map(tuple, head.T.tolist()), 0, colour))
+            shafts.append((*map(tuple, line.T.tolist()), width, colour))
+        frames = tuple(
+            (*box, nodes[name].colour, 3 if name == OUTCOME else 1.2, nodes[name].is_dashed)
+            for name, box in self._boxes.items()
         )
-
-    def _frames(self) -> tuple[Any, ...]:
-        def frames(dashed: bool) -> Any:
-            lines = [
-                (*self._boxes[name], node.colour, 3 if name == OUTCOME else 1.2)
-                for name, node in self._nodes.items()
-                if node.is_dashed == dashed
-            ]
-            return hv.Rectangles(lines, _SIDES, ["colour", "weight"]).opts(
-                fill_color="white",
-                line_color="colour",
-                line_width="weight",
-                line_dash="dashed" if dashed else "solid",
-                **_PLAIN,
-            )
-
-        titles = [
+        titles = tuple(
             (
                 box.left + _PAD,
                 box.middle + (1 if _is_row(box) else -20),
-                _in_two_lines(self._nodes[name].label),
+                _in_two_lines(nodes[n].label),
             )
-            for name, box in self._boxes.items()
-        ]
-        return frames(False), frames(True), self._labels(titles, "bold")
+            for n, box in self._boxes.items()
+        )
+        return _chart(tuple(shafts), tuple(heads), frames, titles, diagram.layout.height)
 
-    def _strips(self, data: None) -> Any:
-        pieces = []
-        self._targets: dict[tuple[str, int], Box] = {}
-        for name, box in self._boxes.items():
-            node, strip = self._nodes[name], strip_of(box)
-            shares = np.cumsum([0, *(piece.width for piece in node.pieces)])
-            edges = strip.left + (strip.right - strip.left) * shares
-            for state, piece in enumerate(node.pieces):
-                part = Box(edges[state], strip.top, edges[state + 1], strip.bottom)
-                self._targets[name, state] = part
-                pieces.append((*part, node.colour, piece.shade, on_canvas(piece.tip)))
-        return hv.Rectangles(pieces, _SIDES, ["colour", "shade", "text"]).opts(
+
+@kept_chart
+def _chart(shafts: Rows, heads: Rows, frames: Rows, titles: Rows, height: int) -> Any:
+    import holoviews as hv
+
+    def paths(rows: Rows) -> list[dict[str, Any]]:
+        return [{"x": [*x], "y": [*y], "width": own, "colour": ink} for x, y, own, ink in rows]
+
+    def framed(is_dashed: bool) -> Any:
+        rows = [frame[:-1] for frame in frames if frame[-1] == is_dashed]
+        return hv.Rectangles(rows, _SIDES, ["colour", "weight"]).opts(
+            fill_color="white",
+            line_color="colour",
+            line_width="weight",
+            line_dash="dashed" if is_dashed else "solid",
+            **_PLAIN,
+        )
+
+    def labels(rows: Rows, weight: str, **options: Any) -> Any:
+        sizes = CustomJSTransform(args={"weight": weight, "room": ROOM}, v_func=_FITTING_FONT_SIZES)
+        return hv.Labels([*rows], vdims=["text"]).opts(
+            text_align="left",
+            text_font_size=field("text", sizes),
+            text_font_style=weight,
+            text_color=_INK,
+            **options,
+            **_PLAIN,
+        )
+
+    def named(name: str) -> list[Any]:
+        return [lambda plot, _: plot.handles["source"].update(name=name)]
+
+    # Until the page fills the strips in. HoloViews would take a column that is even for a constant.
+    blanks = [(0, 0, 0, 0, _INK, 0.0, ""), (0, 0, 0, 0, _TIE, 1.0, "")]
+    layers = [
+        hv.Contours(paths(shafts), vdims=["width", "colour"]).opts(
+            color="colour", line_width="width", **_PLAIN
+        ),
+        hv.Polygons(paths(heads), vdims=["width", "colour"]).opts(
+            color="colour", line_color=None, **_PLAIN
+        ),
+        framed(False),
+        framed(True),
+        labels(titles, "bold"),
+        hv.Rectangles(blanks, _SIDES, ["colour", "shade", "text"]).opts(
             fill_color="colour",
             fill_alpha="shade",
             line_color="white",
             tools=[HoverTool(tooltips="@text")],
+            hooks=named("strips"),
             **_PLAIN,
-        )
-
-    def _captions(self, data: None) -> Any:
-        captions = [
-            (
-                box.right - _PAD - ROOM,
-                box.middle + (1 if _is_row(box) else 28),
-                on_canvas(self._nodes[name].caption),
-            )
-            for name, box in self._boxes.items()
-        ]
-        return self._labels(captions, "normal")
-
-    def _tapped(self, x: float, y: float) -> None:
-        for (name, state), part in list(self._targets.items()):
-            if part.left <= x < part.right and part.top - _PAD <= y <= part.bottom + _PAD:
-                self._choose(name, state)
-
-    def _labels(self, entries: list[tuple[float, float, str]], weight: str) -> Any:
-        return hv.Labels(entries, vdims=["text"]).opts(
-            text_align="left",
-            text_font="helvetica",
-            text_font_size=field("text", self._font_sizes[weight]),
-            text_font_style=weight,
-            text_color=_INK,
-            **_PLAIN,
-        )
+        ),
+        labels(((0, 0, ""),), "normal", hooks=named("captions")),
+    ]
+    # HoloViews cannot map the colours of a layer that is empty.
+    return hv.Overlay([layer for layer in layers if len(layer)]).opts(
+        frame_width=WIDTH,
+        frame_height=height,
+        xlim=(0, WIDTH),
+        ylim=(0, height),
+        invert_yaxis=True,
+        xaxis=None,
+        yaxis=None,
+        toolbar=None,
+        show_frame=False,
+        show_legend=False,
+        border=0,
+        backend_opts={"plot.output_backend": "canvas"},
+        **_PLAIN,
+    )

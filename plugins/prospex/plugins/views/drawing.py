@@ -29,6 +29,7 @@ class Drawing(JSComponent):
     actions : mapping of str to callable
         What `model.send_msg([name, ...arguments])` calls. A result other than `None` is sent
         back as JSON, to `model.on("msg:custom")`. A `ProspexError` is shown to the visitor.
+        A radio button, a checkbox or a menu uses `sendControl(model, [name, ...arguments])`.
     fixed : optional
         Data for JSON that never changes, such as labels.
     **params
@@ -53,6 +54,7 @@ class Drawing(JSComponent):
 
     fixed = param.String("null")
     state = param.String("null")
+    handled = param.Integer(0, doc="The number of the last `sendControl` that has been answered.")
 
     def __init__(
         self,
@@ -79,16 +81,21 @@ class Drawing(JSComponent):
 
     def _handle_msg(self, data: Any) -> None:
         # A message arrives at once, whereas Panel holds a changed parameter back for 50 ms.
-        name, *arguments = data
         with hold(), translated(self._language):
-            try:
-                reply = self._actions[name](*arguments)
-            except ProspexError as error:
-                self._visit.tell(error_text(error))
-                return
-            except Exception as error:  # the server would log its words, which may quote a row
-                log_failure(f"An action of {type(self).__name__}", error)
-                self._visit.tell(SHELL.text("action_failed"))
-                return
-        if reply is not None:
-            self._send_msg(json.dumps(reply))
+            if isinstance(data, dict):
+                self._act(*data["message"])
+                self.handled = data["number"]
+            else:
+                self._act(*data)
+
+    def _act(self, name: str, *arguments: Any) -> None:
+        try:
+            reply = self._actions[name](*arguments)
+        except ProspexError as error:
+            self._visit.tell(error_text(error))
+        except Exception as error:  # the server would log its words, which may quote a row
+            log_failure(f"An action of {type(self).__name__}", error)
+            self._visit.tell(SHELL.text("action_failed"))
+        else:
+            if reply is not None:
+                self._send_msg(json.dumps(reply))

@@ -1,15 +1,16 @@
 """How it works: the features ranked, their curves, pairs, groups that cover everyone, a quiz."""
 
-from functools import partial
+from collections.abc import Iterator
+from functools import cache, partial
 from math import isnan
 from typing import Any
-
-import panel as pn
 
 from prospex import Driver, Overview, Visit
 from prospex.plugins.views._asking import explore
 from prospex.plugins.views._axes import round_ticks
+from prospex.plugins.views._charts import Chart
 from prospex.plugins.views._component import HowItWorks
+from prospex.plugins.views._curves import curves
 from prospex.plugins.views._quiz import quiz
 from prospex.plugins.views._sections import Bar, Section
 from prospex.plugins.views._sections.drivers import leaning, ranking, typical_move
@@ -32,7 +33,6 @@ _CHARTS = 6  # the last shows any other feature
 _RANKED_FIRST = 4  # of the open ones; the next is the one whose curves part most
 _TICKS = 5  # at most, which a phone has room for
 _MARGIN = 0.06  # of the scale, so that a dot at its end stays whole
-_FULL_WIDTH: dict[str, Any] = {"margin": 0, "sizing_mode": "stretch_width"}
 
 
 def render(visit: Visit) -> HowItWorks:
@@ -45,17 +45,25 @@ def render(visit: Visit) -> HowItWorks:
         "plot": tab.plot,
         "quiz": tab.quiz,
     }
-    fixed = {"words": HOW.labels(), "quiz": QUIZ.labels()}
-    return HowItWorks(visit, tab.state, actions, fixed, figures=tab.slots)
+    charts = min(_CHARTS, len(visit.explainer.features))
+    fixed = {"words": HOW.labels(), "quiz": QUIZ.labels(), "charts": charts}
+    return HowItWorks(visit, tab.state, actions, fixed)
+
+
+def prepare(visit: Visit) -> Iterator[object]:
+    """Work out, step by step, what all who open this tab will share."""
+    overview = visit.explainer.overview(visit.focus, risk=visit.follows_risk)
+    for part in ("segments", "drivers", "pairs"):
+        yield getattr(overview, part)
+    tab = _Tab(visit)
+    yield from map(tab.page.chart, tab.shown())
+    yield overview.quiz
 
 
 class _Tab:
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
         self.chosen = visit.control("how.feature", "", visit.explainer.features.__contains__)
-        count = min(_CHARTS, len(visit.explainer.features))
-        self.slots = [pn.Column(**_FULL_WIDTH) for _ in range(count)]
-        self._plotted: list[Driver | None] = [None] * count
         self._page: _Page | None = None
         self._pages = 0
 
@@ -68,17 +76,17 @@ class _Tab:
             self._page, self._pages = _Page(visit, overview), self._pages + 1
         return self._page
 
-    def _shown(self) -> list[Driver]:
+    def shown(self) -> list[Driver]:
         page = self.page
         chosen = [driver for driver in page.others if driver.name == self.chosen.value]
         return page.first + (chosen or page.others)[:1]
 
     def state(self) -> dict[str, Any]:
-        page, shown = self.page, self._shown()
-        for slot, driver in enumerate(shown):
-            if self._plotted[slot] is not driver:  # an old chart must not stand under a new text
-                self._plotted[slot], self.slots[slot].objects = None, []
-        return page.state | {"page": self._pages, "cards": list(map(page.card, shown))}
+        page = self.page
+        return page.state | {
+            "page": self._pages,
+            "cards": [page.card(d.name) for d in self.shown()],
+        }
 
     def sections(self) -> list[Section]:
         visit, state = self.visit, self.page.state
@@ -95,17 +103,10 @@ class _Tab:
             },
         ]
 
-    def plot(self, slot: int) -> None:
-        """The browser asks for a chart when it comes into sight, so that the text need not wait."""
-        from prospex.plugins.views._curves import curves  # HoloViews takes a second to import
-
-        page, driver = self.page, self._shown()[slot]
-        if self._plotted[slot] is not driver:
-            self._plotted[slot] = driver
-            feature = page.arrays.features[driver.name]
-            chart = curves(feature, driver, page.overall, page.span, page.ticks)
-            pane = pn.pane.HoloViews(chart, backend="bokeh", linked_axes=False, **_FULL_WIDTH)
-            self.slots[slot].objects = [pane]
+    def plot(self, page: int, name: str) -> dict[str, Any]:
+        """A chart, unless its page or its card has been replaced meanwhile."""
+        drivers = [driver for driver in self.shown() if (self._pages, driver.name) == (page, name)]
+        return {"key": (page, name), "chart": self.page.chart(*drivers) if drivers else None}
 
     def quiz(self) -> dict[str, Any]:
         return quiz(self.page.explainer, self.page.overview, self.page.metric)
@@ -126,6 +127,7 @@ class _Page:
         self.first = [driver for driver in drivers if driver.name in first]
         self.others = [driver for driver in drivers if driver.name not in first]
         self.span, self.ticks = self._scale()
+        self.card = cache(self._card)
         self.state = self._ranking() | {"pairs": self._pairs(), "groups": self._groups()}
         self.state["others"] = [(d.name, self.arrays.features[d.name].label) for d in self.others]
 
@@ -167,7 +169,12 @@ class _Page:
             ],
         }
 
-    def card(self, driver: Driver) -> dict[str, Any]:
+    def chart(self, driver: Driver) -> Chart:
+        feature = self.arrays.features[driver.name]
+        return curves(feature, driver, self.overall, self.span, self.ticks)
+
+    def _card(self, name: str) -> dict[str, Any]:
+        driver = next(driver for driver in self.overview.drivers if driver.name == name)
         feature, metric = self.arrays.features[driver.name], self.metric
         columns = [
             [

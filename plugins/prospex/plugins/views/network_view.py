@@ -1,11 +1,13 @@
 """What the model leans on and how the features are tied, or else the fitted network."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from prospex import OUTCOME, Variable, Visit
 from prospex.plugin import Arc, Floats
 from prospex.plugins.views._component import Graph
 from prospex.plugins.views._graph_figure import Figure, Node, Piece
+from prospex.plugins.views._graph_layout import WIDTH
 from prospex.plugins.views._graphs import arc_strengths, fitted_diagram, is_hidden, reliance_diagram
 from prospex.plugins.views._sections import Section
 from prospex.plugins.views._themes import by_importance, theme_colours, theme_title
@@ -28,8 +30,20 @@ def render(visit: Visit) -> Graph:
         ],
         "features": [{"name": f.name, "label": f.label, "states": _states(f)} for f in features],
     }
-    actions: dict[str, Any] = {"choose": tab.choose, "show": tab.switch}
-    return Graph(visit, tab.state, actions, fixed, figure=tab.figure.pane)
+    actions: dict[str, Any] = {
+        "choose": tab.choose,
+        "show": tab.switch,
+        "plot": tab.plot,
+        "tap": tab.tap,
+    }
+    return Graph(visit, tab.state, actions, fixed)
+
+
+def prepare(visit: Visit) -> Iterator[object]:
+    """Work out, step by step, what all who open this tab will share."""
+    tab = _Tab(visit)
+    yield (state := tab.state())
+    yield tab.plot(state["plan"])
 
 
 def _states(variable: Variable) -> tuple[str, ...]:
@@ -42,13 +56,14 @@ def _is_strength(value: float) -> bool:
 
 class _Tab:
     def __init__(self, visit: Visit) -> None:
-        self.visit, self.figure = visit, Figure(self.choose)
+        self.visit = visit
         self._is_fitted = visit.control("network.fitted", False)
         self._least = {  # the fitted network starts whole
             False: visit.control("network.ties", _WEAKEST, _is_strength),
             True: visit.control("network.arrows", 0.0, _is_strength),
         }
         self._planned: object = None
+        self._plans = 0
 
     @property
     def _fitted(self) -> bool:
@@ -64,6 +79,14 @@ class _Tab:
         else:
             self.visit.choose(name, state)
 
+    def tap(self, plan: int, x: float, y: float) -> None:
+        if plan == self._plans and (value := self._figure.value_at(x, y)):
+            self.choose(*value)
+
+    def plot(self, plan: int) -> dict[str, Any]:
+        """The chart, unless another diagram has replaced it meanwhile."""
+        return {"key": [plan], "chart": self._figure.chart() if plan == self._plans else None}
+
     def switch(self, fitted: bool, weakest: float) -> None:
         if fitted != self._fitted:
             self._is_fitted.set(fitted)
@@ -74,6 +97,7 @@ class _Tab:
         plan = self.visit.explainer.model, self._fitted, self._weakest
         if self._planned != plan:
             self._planned, self._colours = plan, theme_colours(self.visit.explainer)
+            self._plans += 1
             self._words = self._plan_fitted() if self._fitted else self._plan_reliance()
 
     def sections(self) -> list[Section]:
@@ -95,8 +119,11 @@ class _Tab:
     def state(self) -> dict[str, Any]:
         self._plan()
         nodes = {name: self._node(name) for name in self._diagram.layout.boxes}
-        self.figure.draw(self._diagram, nodes)
+        self._figure = Figure(self._diagram, nodes)
         return {
+            "plan": self._plans,
+            "size": (WIDTH, self._diagram.layout.height),
+            "layers": self._figure.layers(),
             "fitted": self._fitted,
             "weakest": self._weakest,
             "rows": [self._row(name, nodes[name]) for name in self._listed()],

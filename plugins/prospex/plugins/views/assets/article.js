@@ -21,7 +21,7 @@ function panel([title, reference, dots]) {
 
 function control(model, [key, label, chosen, options]) {
   return el("label.row", el("span.soft", label),
-    el("select", {name: key, onchange: (event) => model.send_msg(["choose", key, event.target.value])},
+    el("select", {name: key, onchange: (event) => sendControl(model, ["choose", key, event.target.value])},
       options.map(([value, text]) => el("option", {value, selected: value === chosen}, text))));
 }
 

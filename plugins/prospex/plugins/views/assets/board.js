@@ -1,9 +1,10 @@
+const MOST_COLUMNS = 6; // as in the style sheet
 const DIRECTIONS = {"+": ["up", "▲"], "−": ["down", "▼"]};
 
 function drawMove(node, move) {
   const [direction, arrow] = DIRECTIONS[move.match(/[+−]/)] ?? ["still", ""];
   setText(node, arrow ? `${arrow} ${move}` : move);
-  node.className = `move ${direction}`;
+  if (!node.classList.contains(direction)) node.className = `move ${direction}`;
 }
 
 function makeValue(model, words, card, {label, notes, overall, tip, exclude}, state, extend) {
@@ -24,7 +25,7 @@ function makeValue(model, words, card, {label, notes, overall, tip, exclude}, st
 
 // The two ends of a span. Most cards are never chosen, so it is made when it is first needed.
 function makeSpan(model, words, card) {
-  const choose = () => model.send_msg(["span", card.name, ...ends.map((end) => Number(end.value))]);
+  const choose = () => sendControl(model, ["span", card.name, ...ends.map((end) => Number(end.value))]);
   const ends = card.ends.map((label) => el("select", {"aria-label": label, onchange: choose},
     card.ordered.map((state) => el("option", {value: state, label: card.states[state].label}))));
   return {ends, node: el("div.span", el("label", words.span_from, ends[0]), el("label", words.span_to, ends[1]))};
@@ -49,11 +50,23 @@ function makeCard(model, words, fixed, number) {
   card.unseen = el("p.soft.unseen", {hidden: true});
   card.among = el("div", card.unseen, el("ul.plain", card.values.map((value) => value.node)), card.hint);
   card.exact = el("p.exact", {hidden: true});
-  const lines = card.states.length + 1 + Boolean(form);
-  card.node = el("div.card", {role: "group", "aria-labelledby": `card${number}`, style: {"--lines": lines}},
+  card.lines = card.states.length + 2 + Boolean(form); // the title and the margins take two
+  card.node = el("div.card", {role: "group", "aria-labelledby": `card${number}`, style: {"--lines": card.lines}},
     el("div.title", el("h3", {id: `card${number}`}, card.label, card.unit && [" ", el("span.soft", card.unit)]), card.best),
     card.exact, card.among, form, card.error);
   return card;
+}
+
+// For each number of columns, a card goes under the shortest. It stays there when another grows.
+function arrange(cards) {
+  for (let count = 2; count <= MOST_COLUMNS; count++) {
+    const heights = Array(count).fill(0);
+    for (const card of cards) {
+      const column = heights.indexOf(Math.min(...heights));
+      heights[column] += card.lines;
+      card.node.style.setProperty(`--of-${count}`, column + 1);
+    }
+  }
 }
 
 function drawChoice(model, words, card, selected, isNegated) {
@@ -87,11 +100,14 @@ function drawAmong(model, words, card, state, selected = []) {
   card.unseen.hidden = !unseen;
   card.values.forEach((value, index) => {
     const place = card.start + index, isAll = selected.length === 1 && selected[0] === index;
-    setText(value.text, state.texts[place]);
-    if (state.moves) drawMove(value.move, state.moves[place]);
     // What clearing it would do reads as the opposite of what it means; its chip says that.
-    value.move.style.visibility = isAll || !state.moves ? "hidden" : "";
-    value.bar.style.width = share(state.bars[place]);
+    const now = {text: state.texts[place], move: state.moves?.[place], bar: state.bars[place], isMute: isAll || !state.moves};
+    const {drawn} = value; // a board has hundreds, and asking the page what it shows is slow
+    if (now.text !== drawn?.text) setText(value.text, now.text);
+    if (state.moves && now.move !== drawn?.move) drawMove(value.move, now.move);
+    if (now.isMute !== drawn?.isMute) value.move.style.visibility = now.isMute ? "hidden" : "";
+    if (now.bar !== drawn?.bar) value.bar.style.width = share(now.bar);
+    value.drawn = now;
   });
 }
 
@@ -102,6 +118,7 @@ export function render({model}) {
     const cards = theme.cards.map((card) => makeCard(model, words, card, count++));
     const node = el("section.theme", {style: {"--theme": theme.colour}},
       el("h2", theme.title), el("div.cards", cards.map((card) => card.node)));
+    arrange(cards);
     return {cards, node};
   });
   const cards = themes.flatMap((theme) => theme.cards);
@@ -111,11 +128,15 @@ export function render({model}) {
     oninput: () => model.send_msg(["search", search.value])});
   function showOnly(names) {
     for (const card of cards) card.node.hidden = !names.includes(card.name);
-    for (const theme of themes) theme.node.hidden = theme.cards.every((card) => card.node.hidden);
+    for (const theme of themes) {
+      const shown = theme.cards.filter((card) => !card.node.hidden);
+      theme.node.hidden = !shown.length;
+      arrange(shown);
+    }
     nothing.hidden = names.length > 0;
   }
   const modes = [false, true].map((changing) =>
-    el("input", {type: "radio", name: "mode", onchange: () => model.send_msg(["mode", changing])}));
+    el("input", {type: "radio", name: "mode", onchange: () => sendControl(model, ["mode", changing])}));
   const next = el("p.next");
   let listed = null, longestMove = "";
   const jump = (name) => {
@@ -199,6 +220,8 @@ export function render({model}) {
       if (!card.best.hidden) setText(card.best, state.badge);
       if (!state.changing) drawAmong(model, words, card, state, found.get(card.name));
       else if (found.size) drawChanged(card.changed, found.get(card.name), state.chips.find((chip) => chip.name === card.name)?.pressed);
+      const added = state.changing ? [card.exact] : [card.exact, card.hint, card.span?.node];
+      card.node.style.setProperty("--lines", card.lines + added.filter((node) => node && !node.hidden).length);
     }
   });
   return root;

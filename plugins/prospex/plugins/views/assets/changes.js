@@ -11,7 +11,10 @@ function makeChanged(model, card) {
   return {note, values, node: el("div", note, el("ul.plain", values.map((value) => value.node)))};
 }
 
-function drawChanged({note, values}, found, pressed) {
+function drawChanged(card, found, pressed) {
+  const {note, values} = card, now = JSON.stringify([found, pressed]);
+  if (card.drawn === now) return; // trying a change alters no figure on a card
+  card.drawn = now;
   setText(note, found.note ?? "");
   note.hidden = !found.note;
   values.forEach((value, state) => {

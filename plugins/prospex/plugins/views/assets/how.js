@@ -6,20 +6,16 @@ export function render({model}) {
   const explore = (text, {action, evidence}) => el("button.link", {"aria-label": action, onclick: () => send("explore", evidence)}, text);
   const key = (kind) => el("span", el(`i.${kind}`), words[kind]);
   const ranking = el("section.card.stack"), notes = el("div.stack"), pairs = el("section.card.stack"), groups = el("section.card.stack");
-  const chooser = el("select", {onchange: () => send("choose", chooser.value)});
+  const chooser = el("select", {onchange: () => sendControl(model, ["choose", chooser.value])});
   const choosing = el("label.row", el("span.soft", words.another), chooser);
   const quiz = makeQuiz(model, fixed.quiz);
-  const slots = model.get_child("figures").map((figure) => {
-    const slot = {title: el("h3"), text: el("p"), chart: el("div.curves", {role: "img"}, figure), foot: el("div.foot")};
+  let page = null;
+  const showChart = makeCharts(model);
+  const slots = Array.from({length: fixed.charts}, () => {
+    const slot = {title: el("h3"), text: el("p"), chart: el("div.curves", {role: "img"}), foot: el("div.foot")};
     slot.node = el("li.stack", {tabindex: "-1"}, slot.title, slot.text, slot.chart, slot.foot);
     return slot;
   });
-  // Python draws a chart once it is nearly in sight.
-  const waiting = new IntersectionObserver((entries) => entries.forEach(({isIntersecting, target}) => {
-    if (!isIntersecting) return;
-    waiting.unobserve(target);
-    send("plot", slots.findIndex((slot) => slot.chart === target));
-  }), {rootMargin: "200px"});
 
   function goTo(name) {
     const open = slots.find((slot) => slot.name === name), {node} = open ?? slots.at(-1);
@@ -50,7 +46,7 @@ export function render({model}) {
     setText(slot.text, card.text);
     slot.chart.setAttribute("aria-label", card.chart);
     slot.foot.replaceChildren(el("details", el("summary", words.as_table), figures(card.tableTitle, card.table)), explore(card.explore, card));
-    waiting.observe(slot.chart);
+    showChart(slot.chart, page, card.name);
   }
 
   function drawGroups(state) {
@@ -68,7 +64,6 @@ export function render({model}) {
       state.pairs.length ? el("ul.plain.tiles", state.pairs.map(pair)) : el("p.soft", words.no_pairs));
   }
 
-  let page = null;
   follow(model, (state) => {
     const isNew = state.page !== page;
     page = state.page;

@@ -1,6 +1,6 @@
 export function render({model}) {
   const fixed = JSON.parse(model.fixed), {words} = fixed;
-  const show = () => model.send_msg(["show", fitted.checked, Number(slider.value)]);
+  const show = () => sendControl(model, ["show", fitted.checked, Number(slider.value)]);
   const slider = el("input", {type: "range", min: 0, max: 0.6, step: 0.05, onchange: show});
   const fitted = el("input", {type: "checkbox", role: "switch", onchange: show});
   const title = el("h2"), text = el("div.stack.words"), folded = el("p.soft", {role: "status"});
@@ -25,14 +25,29 @@ export function render({model}) {
       : el("p.soft", row.note),
     el("p.soft", row.links));
 
-  let drawn = "";
-  follow(model, ({rows, ...state}) => {
+  let drawn = "", chart = null, latest = null;
+  const figure = el("div", {onclick({clientX, clientY}) {
+    const {x, y} = figure.getBoundingClientRect();
+    if (chart) model.send_msg(["tap", latest.plan, clientX - x, clientY - y]);
+  }});
+  function fillIn(document) {
+    chart = document;
+    for (const [name, columns] of Object.entries(latest.layers)) chart.get_model_by_name(name).data = columns;
+  }
+  const showChart = makeCharts(model, fillIn);
+
+  follow(model, ({rows, layers, ...state}) => {
+    if (state.plan !== latest?.plan) chart = null;
+    latest = {layers, plan: state.plan};
+    showChart(figure, state.plan);
+    if (chart) fillIn(chart);
     const buttons = () => [...nodes.querySelectorAll("button")], focused = buttons().findIndex((own) => own.matches(":focus"));
     nodes.replaceChildren(...rows.map(node));
     buttons()[focused]?.focus({preventScroll: true});
     // The rest does not follow the selection, and keeps its focus.
     if (drawn === JSON.stringify(state)) return;
     drawn = JSON.stringify(state);
+    [figure.style.width, figure.style.height] = state.size.map((length) => `${length}px`);
     slider.value = state.weakest;
     fitted.checked = state.fitted;
     setText(title, state.title);
@@ -48,7 +63,7 @@ export function render({model}) {
     el("div.row.head", title, el("label.row", fitted, words.show_fitted)),
     text,
     el("p.soft.legend", words.key),
-    el("div.figure", {tabindex: "0", role: "group", "aria-label": words.drawing}, el("div", model.get_child("figure"))),
+    el("div.figure", {tabindex: "0", role: "group", "aria-label": words.drawing}, figure),
     nodes,
     folded,
     el("div.row.soft.legend", fixed.themes.map(([theme, colour]) => el("span", el("i", {style: {background: colour}}), theme))),

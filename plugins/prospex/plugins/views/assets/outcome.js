@@ -28,7 +28,7 @@ function makeRow(model, {label, tips, asks}, state) {
   const ask = (side) => ({title: tips[side + 1], onclick: () => model.send_msg(["who", asks[side]])});
   const row = {
     radio: el("input", {type: "radio", name: "focus", "aria-label": tips[0], title: tips[0],
-      onchange: () => model.send_msg(["follow", state])}),
+      onchange: () => sendControl(model, ["follow", state])}),
     text: el("b"), truthText: el("button.link.soft", ask(1)), spoken: el("span.spoken"),
     bar: el("span.bar"), range: el("span.range"), tick: el("span.tick"),
     truth: el("span.bar.truth"), truthRange: el("span.range"), truthSpoken: el("span.spoken"),
@@ -64,7 +64,7 @@ export function render({model}) {
   const findings = [0, 1, 2].map(() => el("p.finding.detail")), spread = makeSpread();
   const sentence = el("p.sentence"), matching = el("p.soft"), warnings = el("div.stack");
   const cases = el("details.detail", el("summary", fixed.listCases), el("p.soft"));
-  const radio = (name, ...message) => el("input", {type: "radio", name, onchange: () => model.send_msg(message)});
+  const radio = (name, ...message) => el("input", {type: "radio", name, onchange: () => sendControl(model, message)});
 
   const metrics = [true, false].map((risk) => ({radio: radio("metric", "risk", risk), label: el("span")}));
   const metricChoice = el("div.row.metrics.detail", {role: "radiogroup", "aria-label": words.follow_metric},

@@ -40,6 +40,7 @@ function makeQuiz(model, words) {
 
   model.on("msg:custom", (reply) => {
     const quiz = JSON.parse(reply);
+    if (!quiz.cases) return; // it is a chart
     if (quiz.cases.length) ask(quiz, 0, 0);
     else body.replaceChildren(el("p", {role: "status"}, words.no_cases));
   });
