@@ -105,7 +105,7 @@ def is_unnamed(label: str) -> bool:
     Examples
     --------
     >>> from prospex import testing, ui
-    >>> ui.messages.is_unnamed(testing.example_explainer().card.label)
+    >>> ui.messages.is_unnamed(testing.example_explainer("risk").card.label)
     True
     """
     return plain(label) in ("Model", _("Model"))
