@@ -129,6 +129,12 @@ def test_a_path_is_relative_to_its_file(tmp_path):
     assert (options.file, options.text) == (tmp_path / "a.txt", "b.txt")
 
 
+def test_a_home_folder_that_there_is_not_is_a_fault_of_its_key(tmp_path):
+    (tmp_path / "spec.toml").write_text('data.path = "~no-such-user/rows.csv"')
+    with pytest.raises(ProspexError, match=r"data\.path: there is no home folder ~no-such-user"):
+        read_spec(tmp_path / "spec.toml")
+
+
 def test_the_site_chooses_views_over_the_spec():
     explainer = saved_with(views=["about", "banner"], view_options={"banner": {"text": "Hi"}})
     assert names(views_for(explainer)) == ["about", "banner"]

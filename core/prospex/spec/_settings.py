@@ -91,7 +91,12 @@ class Settings(BaseModel):
         )
 
         def beside(own: Any) -> Any:
-            return folder / own.expanduser() if folder and isinstance(own, Path) else own
+            if not (folder and isinstance(own, Path)):
+                return own
+            try:
+                return folder / own.expanduser()
+            except RuntimeError:
+                raise ValueError(f"there is no home folder {own.parts[0]}") from None
 
         return [*map(beside, value)] if type(value) is list else beside(value)
 
