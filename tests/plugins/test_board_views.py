@@ -303,6 +303,16 @@ def test_the_networks_outcome_marks_the_piece_that_its_caption_names(clinic):
         assert np.argmax([strength for _, strength, _ in pieces]) == focus
 
 
+def test_a_fixed_threshold_is_not_taken_for_the_one_that_switches_were_counted_at(loan_explainer):
+    def switches(explainer):
+        visit = Visit(explainer)
+        visit.compare_models(True)
+        return drawn(comparison_view, visit)[1:]
+
+    fixed = switches(loan_explainer.at_threshold(0.2, fixed=True))
+    assert fixed == switches(loan_explainer) and "own threshold, 50%" in fixed[0]["note"]
+
+
 def test_a_comparison_says_which_figures_are_not_at_the_moved_threshold(loan_explainer):
     visit = Visit(loan_explainer)
     visit.set("Home", "rent")

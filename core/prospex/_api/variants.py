@@ -119,6 +119,16 @@ class Variants:
         moved = moved_thresholds(self.about, self.model, self._thresholds, threshold)
         return type(self)(self._data, self.model, moved, fixed=fixed)
 
+    @property
+    def as_built(self) -> Self:
+        """The same explainer with each model at its own threshold, even where a site fixed another.
+
+        The build found `gaps` and `newly_flagged` there, so answers that go with them need it.
+        """
+        if not self._thresholds:
+            return self
+        return type(self)(self._data, self.model, fixed=self.threshold_is_fixed)
+
     def threshold_for(self, share: float) -> float:
         """The lowest threshold on offer that flags no more than some share of everyone.
 

@@ -17,18 +17,12 @@ _DISAGREEMENTS_EACH_WAY = 3  # both ways share a section, which is then as long 
 
 def searched(explainer: Explainer, focus: int) -> tuple[list[Section], list[Section]]:
     """Where the model parts from the truth, and where it parts from each other model."""
-    own = at_own_threshold(explainer)
-    others = [at_own_threshold(own.using(name)) for name in own.models if name != own.model]
+    own = explainer.as_built
+    others = [own.using(name) for name in own.models if name != own.model]
     try:
         return _against_truth(own, focus), [_against(own, other, focus) for other in others]
     except ProspexError as error:  # it was saved without totals
         return [{"title": GAPS.text("title"), "text": [str(error)]}], []
-
-
-def at_own_threshold(explainer: Explainer) -> Explainer:
-    """Where the search for gaps was made."""
-    is_movable = explainer.threshold is not None and not explainer.threshold_is_fixed
-    return explainer.at_threshold(None) if is_movable else explainer
 
 
 def rates(arrays: QueryArrays, focus: int) -> list[Section]:

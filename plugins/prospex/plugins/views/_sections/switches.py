@@ -4,7 +4,6 @@ import numpy as np
 
 from prospex import Explainer, Switch
 from prospex.plugins.views._sections import Section, paragraph
-from prospex.plugins.views._sections.gaps import at_own_threshold
 from prospex.ui.messages import SWITCHES, describe, likely_range, percent, threshold_text
 
 _EVEN = 0.5  # without a threshold, a flag is worth it where it is right more often than not
@@ -14,7 +13,7 @@ def switches(explainer: Explainer) -> list[Section]:
     """From the first model to the one in view, or else to each other one."""
     if explainer.flagged is None or explainer.overall.rows is None:
         return []
-    old, *later = (at_own_threshold(explainer.using(name)) for name in explainer.models)
+    old, *later = map(explainer.as_built.using, explainer.models)
     news = [new for new in later if explainer.model in (old.model, new.model)]
     return [section for new in news for section in _between(old, new)]
 
