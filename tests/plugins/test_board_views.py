@@ -303,6 +303,13 @@ def test_the_networks_outcome_marks_the_piece_that_its_caption_names(clinic):
         assert np.argmax([strength for _, strength, _ in pieces]) == focus
 
 
+def test_the_network_gives_no_shares_of_nobody(loan_explainer):
+    visit = Visit(loan_explainer.using("rule"))  # it flags no owner
+    visit.select({"Home": "own", prospex.OUTCOME: "bad"})
+    shares = {own[2] for row in drawn(network_view, visit)["rows"] for own in row["values"]}
+    assert shares == {"0%"}
+
+
 def test_a_fixed_threshold_is_not_taken_for_the_one_that_switches_were_counted_at(loan_explainer):
     def switches(explainer):
         visit = Visit(explainer)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from prospex import OUTCOME, Variable, Visit
 from prospex.plugin import Arc, Floats
 from prospex.plugins.views._component import Graph
@@ -11,7 +13,15 @@ from prospex.plugins.views._graph_layout import WIDTH
 from prospex.plugins.views._graphs import arc_strengths, fitted_diagram, is_hidden, reliance_diagram
 from prospex.plugins.views._sections import Section
 from prospex.plugins.views._themes import by_importance, theme_colours, theme_title
-from prospex.ui.messages import NETWORK, describe_states, number, percent, shortened, state_label
+from prospex.ui.messages import (
+    NETWORK,
+    describe_states,
+    is_nobody,
+    number,
+    percent,
+    shortened,
+    state_label,
+)
 
 _INK, _HIDDEN = "#1b2733", "#7b8794"  # a canvas cannot read the style sheet's colours
 _WEAKEST = 0.1  # a weaker tie changes the other feature's bars by only a few points
@@ -265,6 +275,8 @@ class _Tab:
 
     def _distribution(self, name: str) -> Floats:
         arrays = self.visit.answer.arrays
+        if is_nobody(arrays):  # their figures would be rounding errors
+            return np.zeros(len(arrays.variables[name].states))
         if name != OUTCOME:
             return arrays.bars[self.visit.explainer.slices[name]]
         risk: Floats | None = arrays.estimate.risk
