@@ -92,6 +92,29 @@ def test_a_view_that_visitors_share_and_that_needs_a_count():
         testing.check_view(View("shared", "Shared", render))
 
 
+@pytest.mark.parametrize(
+    "fails",
+    [
+        lambda visit: visit.answer.values,
+        lambda visit: visit.answer.arrays.is_backward,
+        lambda visit: visit.threshold,
+    ],
+    ids=["typed", "backward", "threshold"],
+)
+def test_a_view_that_fails_at_another_kind_of_question(fails):
+    def render(visit):
+        visit.watch(lambda: 1 / (not fails(visit)))
+        return "shown"
+
+    with pytest.raises(AssertionError, match=r"show a risk.*ZeroDivisionError"):
+        testing.check_view(View("brittle", "Brittle", render))
+
+
+def test_a_part_of_a_subclass_can_be_checked():
+    own = type("Own", (Adapter,), {})(**vars(registry().get(Adapter, "recorded")))
+    testing.check_adapter(own, loans.rule(ROWS), ROWS)
+
+
 def test_a_pack_without_its_words(tmp_path):
     (tmp_path / "spec.toml").write_text('models.mine.column = "hom"')
     with pytest.raises(AssertionError, match=r"(?s)Did you mean 'home'.*credit.*three questions"):

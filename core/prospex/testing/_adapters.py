@@ -9,10 +9,7 @@ import pandas as pd
 
 from prospex._build.api import explain
 from prospex._build.ingest.inputs import choose_inputs
-from prospex.plugin import (
-    Adapter,
-    open_model,
-)
+from prospex.plugin import Adapter, open_model
 from prospex.plugin._inputs.models import fitted_to
 from prospex.spec import ModelSpec, Spec
 from prospex.testing._rules import NAME, Rule, assert_rules, installed

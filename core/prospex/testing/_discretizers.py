@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from prospex.plugin import (
-    Discretizer,
-)
+from prospex.plugin import Discretizer
 from prospex.testing._builds import build_rules
 from prospex.testing._examples import predict_amount
 from prospex.testing._rules import NAME, assert_rules, installed

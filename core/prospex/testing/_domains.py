@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from prospex._build.check.specs import check
-from prospex.plugin import (
-    DomainPack,
-)
+from prospex.plugin import DomainPack
 from prospex.spec import read_spec
 from prospex.testing._rules import Rule, assert_rules
 

@@ -3,9 +3,7 @@
 from typing import Any
 
 from prospex._base.types import OUTCOME
-from prospex.plugin import (
-    Learner,
-)
+from prospex.plugin import Learner
 from prospex.testing._builds import build_rules
 from prospex.testing._examples import flag_renters, predict_amount
 from prospex.testing._rules import NAME, assert_rules, installed

@@ -5,10 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from prospex.plugin import (
-    hookimpl,
-    registry,
-)
+from prospex.plugin import hookimpl, registry
 from prospex.plugin._hookspecs import HOOKS
 from prospex.plugin._parts import kind_of
 
@@ -35,6 +32,7 @@ def assert_rules(part: Any, rules: dict[str, Rule]) -> None:
 def installed(part: Any) -> Iterator[None]:
     """Register a part under `NAME` for the length of a `with` block."""
     hook = hookimpl(lambda: [replace(part, name=NAME)])
-    plugin = type("UnderTest", (), {HOOKS[type(part)]: staticmethod(hook)})
+    (name,) = (name for kind, name in HOOKS.items() if isinstance(part, kind))
+    plugin = type("UnderTest", (), {name: staticmethod(hook)})
     with registry().using(plugin(), NAME):
         yield

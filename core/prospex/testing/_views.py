@@ -2,14 +2,15 @@
 
 from functools import cache, partial
 from itertools import islice
+from statistics import fmean
 
 from prospex._api.explainer import Explainer
 from prospex._api.visit import Visit
+from prospex._base.types import OUTCOME
 from prospex._build.api import explain
-from prospex.plugin import (
-    View,
-)
-from prospex.testing._examples import example_rows, flag_renters, predict_amount
+from prospex._variables.values import as_given
+from prospex.plugin import View
+from prospex.testing._examples import example_explainer, example_rows, flag_renters, predict_amount
 from prospex.testing._rules import Rule, assert_rules
 
 
@@ -19,10 +20,29 @@ def _explainers() -> dict[str, Explainer]:
     two = {"one": flag_renters, "other": flag_renters(rows[::-1])}
     return {
         "two classifiers": explain(two, rows, flag_renters(rows), effort="quick"),
+        "a risk": example_explainer("risk"),
         "a regressor": explain(predict_amount, rows, rows["age"] * 2, effort="quick"),
         "no truth": explain(flag_renters(rows), rows, effort="quick"),
         "public rows": explain(flag_renters, rows, two["other"], effort="quick", min_group=1),
     }
+
+
+def _act_as_a_visitor(visit: Visit) -> None:
+    explainer = visit.explainer
+    for name in explainer.features:  # down to a group too small to count
+        visit.toggle(name, 0)
+    visit.pin(True)
+    visit.compare_models(True)
+    visit.select({})
+    for feature in explainer.features.values():
+        if feature.span and not feature.levels:
+            visit.set(feature.name, as_given(fmean(feature.span), feature.kind))
+            break
+    if explainer.threshold is not None and not explainer.threshold_is_fixed:
+        visit.set_threshold(explainer.threshold_for(0.5))
+    visit.show_who({OUTCOME: (0,)})
+    visit.use_model(explainer.models[-1])
+    visit.select({})
 
 
 def check_view(view: View, *explainers: Explainer) -> None:
@@ -51,12 +71,7 @@ def check_view(view: View, *explainers: Explainer) -> None:
         shown = view.render(visit)
         untouched = visit.selection == {}
         getattr(shown, "get_root", lambda: None)()  # a Panel object makes its browser model
-        for name in explainer.features:  # down to a group too small to count
-            visit.toggle(name, 0)
-        visit.pin(True)
-        visit.compare_models(True)
-        visit.use_model(explainer.models[-1])
-        visit.select({})
+        _act_as_a_visitor(visit)
         return shown is not None and untouched
 
     def is_not_shared() -> bool:
