@@ -11,7 +11,8 @@ from pydantic import BaseModel
 
 import prospex
 
-PUBLIC = ["", ".plugin", ".spec", ".testing", ".ui.messages", ".ui.downloads", ".ui.styles"]
+PUBLIC = ["", ".plugin", ".spec", ".testing"]
+PUBLIC += [".ui.axes", ".ui.downloads", ".ui.messages", ".ui.styles"]
 
 
 def is_ours(found):

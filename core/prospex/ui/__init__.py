@@ -1,5 +1,5 @@
-"""How answers are put to people: messages, styles and downloads. It never imports Panel."""
+"""How answers are put to people: messages, axes, styles and downloads. It never imports Panel."""
 
-from prospex.ui import downloads, messages, styles
+from prospex.ui import axes, downloads, messages, styles
 
-__all__ = ["downloads", "messages", "styles"]
+__all__ = ["axes", "downloads", "messages", "styles"]

@@ -1,16 +1,16 @@
 """The decision curve of the chosen group: the model against testing everyone and no one."""
 
 from functools import cache, lru_cache
+from math import isclose
 from pathlib import Path
 from typing import Any, ClassVar
-
-import numpy as np
 
 from prospex import Explainer, QueryArrays, Visit
 from prospex.domains.health import messages
 from prospex.domains.health.messages import CURVE, with_range
 from prospex.domains.health.net_benefit import Point, has_curve, point, thresholds
 from prospex.plugins.views.drawing import Drawing
+from prospex.ui.axes import round_ticks
 from prospex.ui.messages import amount, describe, threshold_text
 from prospex.ui.styles import BASE_CSS, DOM_JS
 
@@ -98,9 +98,7 @@ def _shown(
 
 def _ticks(top: float) -> list[float]:
     """Round steps from 0 to at most `top`."""
-    power = 10 ** np.floor(np.log10(top / _MOST_TICKS))
-    step = next(s * power for s in (1, 2, 5, 10) if top / (s * power) <= _MOST_TICKS + 1e-9)
-    return [float(step * count) for count in range(int(top / step + 1e-9) + 1)]
+    return [at for at in round_ticks(0, top, _MOST_TICKS) if at < top or isclose(at, top)]
 
 
 def _chart(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from prospex import Explainer, Overview
-from prospex.plugins.views._axes import round_ticks
+from prospex.ui.axes import round_ticks
 from prospex.ui.messages import QUIZ, OutcomeMetric, describe, figure_text, lesson_text, matching
 
 _STEPS = 100  # of the slider, at most

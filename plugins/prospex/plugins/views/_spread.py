@@ -6,7 +6,7 @@ import numpy as np
 
 from prospex import QueryArrays
 from prospex.plugin import Floats
-from prospex.plugins.views._axes import round_ticks
+from prospex.ui.axes import round_ticks
 from prospex.ui.messages import OUTCOME_PANEL, is_nobody, percent, threshold_text
 
 _MOST_BINS = 40  # each is then 8 pixels wide or more

@@ -7,13 +7,13 @@ from typing import Any
 
 from prospex import Driver, Overview, Visit
 from prospex.plugins.views._asking import explore
-from prospex.plugins.views._axes import round_ticks
 from prospex.plugins.views._charts import Chart
 from prospex.plugins.views._component import HowItWorks
 from prospex.plugins.views._curves import curves
 from prospex.plugins.views._quiz import quiz
 from prospex.plugins.views._sections import Bar, Section
 from prospex.plugins.views._sections.drivers import leaning, ranking, typical_move
+from prospex.ui.axes import round_ticks
 from prospex.ui.messages import (
     HOW,
     QUIZ,

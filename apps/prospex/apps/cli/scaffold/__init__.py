@@ -10,7 +10,7 @@ import tomli_w
 import prospex
 from prospex import Explainer, ProspexError
 from prospex.plugin import DomainPack, Progress, registry
-from prospex.spec import Spec
+from prospex.spec import Spec, heading_of
 from prospex.testing import example_rows
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -93,7 +93,7 @@ def _filled_in(name: str, settings: dict[str, Any], trial: Explainer) -> dict[st
     keys = ("person", "weights", "positive", "threshold")
     design |= {key: settings[key] for key in keys if key in settings}
     return {
-        "title": re.sub("[_-]", " ", name).capitalize(),
+        "title": heading_of(name),
         "description": "See what the model predicts for cases like yours.",
         "noun": "cases",
         "credit": "Source not yet named.",

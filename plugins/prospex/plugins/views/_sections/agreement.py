@@ -3,8 +3,8 @@
 from typing import Any
 
 from prospex import OUTCOME, TRUE_OUTCOME, QueryArrays
-from prospex.plugins.views._axes import round_ticks
 from prospex.plugins.views._sections import Section, paragraph
+from prospex.ui.axes import round_ticks
 from prospex.ui.messages import (
     GAPS,
     OutcomeMetric,
