@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from contextlib import ExitStack
 from io import StringIO
 from threading import Event
 
@@ -84,3 +85,19 @@ def test_a_failure_in_a_socket_is_logged_without_its_words(site, monkeypatch):
     awaited(misbehave())
     assert "failed with ValueError" in log.getvalue() and "in fail" in log.getvalue()
     assert chosen not in log.getvalue() and "127.0.0.1" not in log.getvalue()
+
+
+def test_stopping_with_a_page_open_closes_it_and_logs_no_error(tmp_path, loan_file, caplog):
+    listed = {"loans": {"file": "loans.prospex", "views": ["outcome"]}}
+
+    async def stay_through_it():
+        with ExitStack() as server:
+            site = server.enter_context(
+                hosted_site(tmp_path, loan_file, public=True, explainers=listed)
+            )
+            async with page(site, {}, "loans") as socket:
+                server.close()
+                assert [r.getMessage() for r in caplog.records if r.levelno >= logging.ERROR] == []
+                assert await closes(socket)
+
+    awaited(stay_through_it())

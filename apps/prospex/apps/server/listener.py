@@ -73,4 +73,7 @@ async def serve(
         await (watcher.run() if watcher else asyncio.Event().wait())
     finally:
         server.stop()
+        # Bokeh's stop drops the sessions, after which it fails on each socket that closes.
+        for page in [*service.sessions.sockets]:
+            page.on_connection_close()
         bokeh.stop(wait=False)
