@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prospex._base.types import Floats
+from prospex._base.types import Floats, Ints
 from prospex._response.axes import Axis, AxisData
 from prospex._response.heads import LOGISTIC_SD, ClassHead, Said, ScalarHead, log_loss, softmax
 from prospex._response.model import Response, ResponseData, positions_of, starts_of
@@ -80,8 +80,12 @@ def fit_response(
     risk: Risk | None,
     steps: int,
     rng: np.random.Generator,
+    lenders: Mapping[str, Ints] | None = None,
 ) -> Response:
-    """`data` has the fields of a `ResponseData` that say what its inputs are."""
+    """`data` has the fields of a `ResponseData` that say what its inputs are.
+
+    With `lenders`, each example takes each input from the case that they name.
+    """
     inputs: list[AxisData] = data["inputs"]
     axes = {axis.name: Axis(axis, features[axis.name]) for axis in inputs}
     levels, is_scalar = _levels(examples.labels, risk)
@@ -98,6 +102,9 @@ def fit_response(
         wanted, bias = levels, np.log(levels.mean(axis=0) + 1e-4)
     wanted = wanted.astype(np.float32)
     positions = positions_of(examples.cases, axes, starts_of(list(axes.values())))
+    if lenders:
+        mixed = [own.take(lenders[name]) for name, own in zip(axes, positions.T, strict=True)]
+        positions = np.ascontiguousarray(np.transpose(mixed))
     batches = rng.choice(len(chances), (steps, _BATCH), p=chances / chances.sum())
     net = train(
         positions,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -86,10 +87,13 @@ class Table:
         """A stage's own random numbers, which no change to another stage can shift."""
         return np.random.default_rng([*self.entropy, *stage.encode()])
 
+    @cached_property
+    def _place_of(self) -> dict[str, int]:
+        return {column.name: index for index, column in enumerate(self.columns)}
+
     def places(self, names: Sequence[str]) -> list[int]:
         """Of some columns."""
-        place = {column.name: index for index, column in enumerate(self.columns)}
-        return [place[name] for name in names]
+        return [self._place_of[name] for name in names]
 
     def reaching(self, inputs: Collection[str]) -> set[str]:
         """The columns whose change reaches a model that is sent some of the frame's."""
@@ -106,9 +110,10 @@ class Table:
 
     def values(self, source_rows: Ints) -> Floats:
         """Rows as numbers."""
-        return np.array(
-            [column.values[source_rows[:, i]] for i, column in enumerate(self.columns)]
-        ).T
+        values = np.empty((len(source_rows), len(self.columns)), order="F")
+        for place, column in enumerate(self.columns):
+            values[:, place] = column.values[source_rows[:, place]]
+        return values
 
     def is_mixed(self, link: Link, source_rows: Ints) -> Flags:
         """The rows whose sources come from more than one real row."""
@@ -136,17 +141,18 @@ class Table:
     def cells(self, source_rows: Ints, names: Sequence[str]) -> pd.DataFrame:
         """Rows as a model knows them: with the caller's own cells and dtypes."""
         number = {n: index for index, c in enumerate(self.columns) for n in (c.name, *c.parts)}
-        taken: dict[str, Any] = {
-            name: self.frame[name].take(self.order[source_rows[:, number.get(name, -1)]])
-            for name in names
-        }
+        index, taken = pd.RangeIndex(len(source_rows)), dict[str, Any]()
+        for name in names:
+            own = self.frame[name]
+            cells = own.array.take(self.order.take(source_rows[:, number.get(name, -1)]))
+            taken[name] = pd.Series(cells, index, own.dtype, copy=False)
         for link in self.links:
             name = link.tie.columns[0]
             if name in taken and link.is_worked_out and taken[name].dtype.kind in "iuf":
                 exact = self._exact_values(number[name], source_rows)
                 mixed = self.is_mixed(link, source_rows)
                 taken[name] = _with_numbers(taken[name], exact, mixed & np.isfinite(exact))
-        return pd.DataFrame({name: cells.reset_index(drop=True) for name, cells in taken.items()})
+        return pd.DataFrame(taken)
 
 
 def _with_numbers(cells: pd.Series, numbers: Floats, rows: Flags) -> pd.Series:

@@ -1,5 +1,7 @@
 """Keeps tied columns together in made-up rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from prospex._base.types import Floats, Ints
@@ -30,10 +32,20 @@ def mended(table: Table, source_rows: Ints, *, strict_only: bool, free: int | No
 
 def with_changed(table: Table, source_rows: Ints, column: int, lenders: Ints) -> Ints:
     """Some rows with one column's cells from other rows, and with what must change with it."""
-    rows, values = source_rows.copy(), table.columns[column].values
-    differs = values[lenders] != values[rows[:, column]]
-    rows[differs, column] = lenders[differs]
-    return mended(table, rows, strict_only=True, free=column)
+    return with_all_changed(table, source_rows, [column], lenders)
+
+
+def with_all_changed(
+    table: Table, source_rows: Ints, columns: Sequence[int], lenders: Ints
+) -> Ints:
+    """The same for several columns at once."""
+    rows = source_rows.copy(order="F")
+    for column in columns:
+        values = table.columns[column].values
+        differs = values[lenders] != values[rows[:, column]]
+        rows[differs, column] = lenders[differs]
+        mended(table, rows, strict_only=True, free=column)
+    return rows
 
 
 def _nearest(values: Floats, wanted: Floats) -> Ints:

@@ -1,16 +1,17 @@
 """Estimates against the model and the truth, on people that they were not fitted on."""
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from prospex._base.types import Floats, Ints
 from prospex._query.description import CalibrationBand, Fidelity, Skill, WeakGroup
-from prospex._query.estimate import Estimate
+from prospex._query.estimate import Estimate, fieldwise
 from prospex._query.target import Target
 from prospex._totals.census import Census
+from prospex._totals.published import MOST_CLICKS
 from prospex._totals.sums import Tally, summarise
-from prospex._variables.evidence import Selection
 from prospex._variables.labels import Labels, SoftLabels
 
 _CLICKS = (1, 2, 3, 5, 8)  # people mostly know a few things; "all" is added
@@ -23,29 +24,35 @@ _GROUP_PEOPLE = 20  # in fewer, chance alone moves a share by a fifth
 _NOTABLE_GAP = 0.1  # in total variation; a smaller one would not change a reader's mind
 
 
-class Quiz:
+class HeldOutQuestions:
     """Held-out rows, each with features to click: the important ones more often."""
 
-    def __init__(
-        self, held: Census, chances: Floats, questions: int, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, held: Census, chances: Floats, count: int, rng: np.random.Generator) -> None:
         self.held, self.chances = held, chances
-        self.rows = rng.permutation(len(held))[np.arange(questions) % len(held)]
-        self.weights = np.ones(questions) if held.weights is None else held.weights[self.rows]
-        names, codes = held.index.names, held.columns[:, self.rows].T.tolist()
+        self.rows = rng.permutation(len(held))[np.arange(count) % len(held)]
+        self.weights = np.ones(count) if held.weights is None else held.weights[self.rows]
+        index = held.index
+        self._codes = held.columns[:, self.rows].T
         # Sorting by these keys draws features without replacement, in proportion to their chances.
-        orders = np.argsort(rng.exponential(size=(questions, len(names))) / chances).tolist()
-        self.selections: dict[int, list[Selection]] = {
-            clicks: [
-                {names[f]: (row[f],) for f in order[:clicks]}
-                for row, order in zip(codes, orders, strict=True)
-            ]
-            for clicks in [*(count for count in _CLICKS if count < len(names)), len(names)]
-        }
+        keys = rng.exponential(size=(count, len(index.names))) / chances
+        self._ranks = keys.argsort().argsort()
 
     def answers(self, target: Target) -> dict[int, Estimate]:
         """By number of clicks."""
-        return {clicks: target.estimates(asked) for clicks, asked in self.selections.items()}
+        index, found = self.held.index, {}
+        places, features = self._codes + index.starts[:-1], len(index.names)
+        for clicks in [*(count for count in _CLICKS if count < features), features]:
+            asked = places[self._ranks < clicks].reshape(-1, clicks)
+            if clicks <= MOST_CLICKS:
+                found[clicks] = target.estimates([index.selection(own) for own in asked.tolist()])
+                continue
+            # No such group has a total. With every click, a row that comes again is no new question.
+            distinct = slice(len(self.held) if clicks == features else None)
+            allowed = (self._ranks[distinct] >= clicks).repeat(index.sizes, axis=1)
+            np.put_along_axis(allowed, asked[distinct], True, axis=1)
+            again = partial(np.take, indices=np.arange(len(asked)), axis=0, mode="wrap")
+            found[clicks] = fieldwise(again, target.estimator.estimates(allowed))
+        return found
 
     def skills(
         self, said: Estimate, labels: Labels, target: Target
@@ -76,7 +83,7 @@ class Quiz:
 
 
 def measure(
-    quiz: Quiz,
+    questions: HeldOutQuestions,
     model: Target,
     labels: Labels,
     truth_skills: dict[int, tuple[float | None, float | None]],
@@ -84,18 +91,18 @@ def measure(
     min_group: int,
 ) -> Fidelity:
     """One model's fidelity, with its scores' and the truth's skills beside it."""
-    answers, actual, steps = quiz.answers(model), labels.take(quiz.rows).one_hot(), []
+    answers, actual, steps = questions.answers(model), labels.take(questions.rows).one_hot(), []
     for clicks, said in answers.items():
-        bands = _calibration(quiz, said.shares, actual, 1)
+        bands = _calibration(questions, said.shares, actual, 1)
         error = sum(abs(band.said - band.happened) * band.answers for band in bands)
-        skill, mean_skill = quiz.skills(said, labels, model)
+        skill, mean_skill = questions.skills(said, labels, model)
         truth_skill, truth_mean_skill = truth_skills.get(clicks, (None, None))
         agrees = said.shares.argmax(axis=1) == actual.argmax(axis=1)
         steps.append(
             Skill(
                 clicks=clicks,
                 skill=skill,
-                agreement=round(float(np.average(agrees, weights=quiz.weights)), 3),
+                agreement=round(float(np.average(agrees, weights=questions.weights)), 3),
                 calibration_error=round(error / actual.size, 3),
                 mean_skill=mean_skill,
                 risk_skill=risk_skills.get(clicks),
@@ -105,10 +112,10 @@ def measure(
         )
     every = np.concatenate([said.shares for said in answers.values()])
     return Fidelity(
-        rows=len(np.unique(quiz.rows)),
+        rows=len(np.unique(questions.rows)),
         by_clicks=steps,
-        calibration=_calibration(quiz, every, np.tile(actual, (len(steps), 1)), min_group),
-        weak_groups=_weak_groups(quiz, model, labels, max(min_group, _GROUP_PEOPLE)),
+        calibration=_calibration(questions, every, np.tile(actual, (len(steps), 1)), min_group),
+        weak_groups=_weak_groups(questions, model, labels, max(min_group, _GROUP_PEOPLE)),
     )
 
 
@@ -117,10 +124,15 @@ def can_measure(held: Census, min_group: int) -> bool:
     return held.people(np.arange(len(held))) >= max(_LEAST_PEOPLE, min_group)
 
 
-def _calibration(quiz: Quiz, said: Floats, actual: Floats, least: int) -> list[CalibrationBand]:
+def _calibration(
+    questions: HeldOutQuestions, said: Floats, actual: Floats, least: int
+) -> list[CalibrationBand]:
     """Each person is asked many times, so a band's size is that of its distinct people."""
-    bands, rows = np.minimum(said * _BANDS, _BANDS - 1).astype(int), np.resize(quiz.rows, len(said))
-    weights = np.broadcast_to(np.resize(quiz.weights, len(said))[:, None], said.shape)
+    bands, rows = (
+        np.minimum(said * _BANDS, _BANDS - 1).astype(int),
+        np.resize(questions.rows, len(said)),
+    )
+    weights = np.broadcast_to(np.resize(questions.weights, len(said))[:, None], said.shape)
     return [
         CalibrationBand(
             said=round(float(np.average(said[inside], weights=weights[inside])), 3),
@@ -128,13 +140,18 @@ def _calibration(quiz: Quiz, said: Floats, actual: Floats, least: int) -> list[C
             answers=int(inside.sum()),
         )
         for inside in (bands == band for band in np.unique(bands))
-        if quiz.held.people(np.unique(rows[inside.any(axis=1)])) >= least
+        if questions.held.people(np.unique(rows[inside.any(axis=1)])) >= least
     ]
 
 
-def _weak_groups(quiz: Quiz, model: Target, labels: Labels, least: int) -> list[WeakGroup]:
-    held, index = quiz.held, quiz.held.index
-    tally, ranked = Tally(held, labels, None), np.argsort(-quiz.chances, kind="stable").tolist()
+def _weak_groups(
+    questions: HeldOutQuestions, model: Target, labels: Labels, least: int
+) -> list[WeakGroup]:
+    held, index = questions.held, questions.held.index
+    tally, ranked = (
+        Tally(held, labels, None),
+        np.argsort(-questions.chances, kind="stable").tolist(),
+    )
     singles, members = (
         [(feature,) for feature in ranked[:_SINGLE_FEATURES]],
         dict[tuple[int, ...], Ints](),

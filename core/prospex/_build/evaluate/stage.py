@@ -7,7 +7,7 @@ import numpy as np
 from prospex._base.types import SCORES, TRUTH
 from prospex._build.common.request import Request
 from prospex._build.discretize.stage import Discretized
-from prospex._build.evaluate.fidelity import Quiz, can_measure, measure
+from prospex._build.evaluate.fidelity import HeldOutQuestions, can_measure, measure
 from prospex._build.learn.stage import Learnt
 from prospex._publish.publication import trial_targets
 from prospex._publish.source import Source
@@ -28,8 +28,8 @@ def evaluate(
         return dict.fromkeys(models, Fidelity())
     others = np.sort(rng.permutation(np.flatnonzero(~board.held_out))[:_FITTED_ROWS])
     targets = trial_targets(replace(source.take(others), networks=learnt.trial_networks), rng)
-    quizzes = {
-        n: Quiz(
+    questions = {
+        n: HeldOutQuestions(
             held.census,
             click_weights(board.model_importance(n)),
             _QUESTIONS[spec.effort],
@@ -39,21 +39,21 @@ def evaluate(
     }
     truth_skills = {}
     if truth := targets.get(TRUTH):
-        answers = quizzes[1].answers(truth).items()
+        answers = questions[1].answers(truth).items()
         truth_skills = {
-            k: quizzes[1].skills(said, held.labels[TRUTH], truth) for k, said in answers
+            k: questions[1].skills(said, held.labels[TRUTH], truth) for k, said in answers
         }
     risk_skills = {
         n: {
-            k: quizzes[n].score_skill(said, scores, target)
-            for k, said in quizzes[n].answers(target).items()
+            k: questions[n].score_skill(said, scores, target)
+            for k, said in questions[n].answers(target).items()
         }
         for n in models
         if (scores := held.scores(n)) and (target := targets[SCORES + n])
     }
     return {
         n: measure(
-            quizzes[n],
+            questions[n],
             targets[n],
             held.labels[n],
             truth_skills,

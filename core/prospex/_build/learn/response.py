@@ -102,14 +102,17 @@ def imitate(
     rows, steps = _WORK[spec.effort]
     swapped = _swapped(pool, table, min(rows, budget - count * len(ranked)), rng)
     synthetic = np.flatnonzero((pool.real < 0) & (pool_labels.states >= 0))
-    lessons = (
-        np.concatenate([pool.source_rows[synthetic], swapped]),
-        pool_labels.take(synthetic).join(run.label(table, swapped)),
-    )
-    if run.guard.has_failed and (lessons[1].states >= 0).sum() < _PROBES:
+    lessons = pool_labels.take(synthetic).join(run.label(table, swapped))
+    known = np.flatnonzero(lessons.states >= 0)
+    if run.guard.has_failed and len(known) < _PROBES:
         return Imitation([], [])
-    risk = run.labeller.risk
-    response = fit_response(data, index.features, examples(*lessons), risk, steps, rng)
+    lenders = {
+        index.names[i]: np.append(pool.source_rows[:, c][synthetic], swapped[:, c])[known]
+        for i, c in ((i, board.columns[i]) for i in used)
+    }
+    del swapped
+    risk, lent = run.labeller.risk, Examples(values, lessons.take(known))
+    response = fit_response(data, index.features, lent, risk, steps, rng, lenders)
     changed = {
         index.names[i]: examples(*probe)
         for i, probe in zip(ranked, probes, strict=True)
@@ -157,7 +160,7 @@ def _differs(after: Labels, before: Labels) -> bool:
 
 def _swapped(pool: Pool, table: Table, count: int, rng: np.random.Generator) -> Ints:
     """Rows of the pool, with some cells swapped for those of random real rows."""
-    source_rows = np.asfortranarray(pool.source_rows[rng.integers(len(pool), size=count)])
+    source_rows = pool.source_rows.T.take(rng.integers(len(pool), size=count), axis=1).T
     rates = rng.choice(_SWAPS, count).astype(np.float32)
     for column in source_rows.T:
         rows = np.flatnonzero(rng.random(count, np.float32) < rates)

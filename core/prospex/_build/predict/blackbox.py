@@ -12,7 +12,8 @@ from prospex._build.common.table import Table
 from prospex._build.predict.decision import Decision, Predictions
 from prospex.plugin import Model
 
-_BATCH = 50_000  # rows in one call, which bounds the memory that a model's pipeline takes
+# Of one call, which bounds the memory that a model's pipeline takes.
+_BATCH_ROWS, _BATCH_CELLS = 50_000, 10_000_000
 
 
 class BlackBox:
@@ -67,9 +68,9 @@ class BlackBox:
         self, call: Callable[[pd.DataFrame], Any] | None, table: Table, source_rows: Ints
     ) -> pd.DataFrame:
         assert call is not None
-        parts = []
-        for start in range(0, len(source_rows), _BATCH):
-            batch = table.cells(source_rows[start : start + _BATCH], self.inputs)
+        parts, step = [], min(_BATCH_ROWS, _BATCH_CELLS // max(len(self.inputs), 1))
+        for start in range(0, len(source_rows), step):
+            batch = table.cells(source_rows[start : start + step], self.inputs)
             self.rows_sent += len(batch)
             with blaming(f"The model {self.name!r}, given the columns {listing(self.inputs, 8)},"):
                 output = call(batch.copy(deep=False))

@@ -1,12 +1,13 @@
 """Permutation importance: how much a model depends on each column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from prospex._base.types import Floats, Ints
 from prospex._build.common.table import Table
-from prospex._build.common.tied_rows import with_changed
+from prospex._build.common.tied_rows import with_all_changed
+from prospex._build.predict.group_testing import MOST_ALONE, TESTS, by_group_testing
 from prospex._build.predict.noise import effect_beyond_noise
 from prospex._build.predict.proxy_model import ProxyModel
 from prospex._build.predict.targets import ModelRun
@@ -15,7 +16,8 @@ _ROWS_PER_COLUMN = 1_000  # measures a share of 5% to within a seventh of itself
 _LEAST_ROWS_PER_COLUMN = 100  # with fewer calls to spare, the proxy model ranks columns better
 _CELLS_IN_ALL = 8_000_000  # keeps the time bounded, as it grows with the square of the columns
 _JUST_UNDER = 0.99  # so that `top_features` never keeps a formula's column without its sources
-_ROWS_PER_CALL = 30_000  # each call to a model has a fixed cost, so several columns go in one
+# Each call to a model has a fixed cost, so several columns go in one.
+_ROWS_PER_CALL, _CELLS_PER_CALL = 30_000, 10_000_000
 
 
 def importance(
@@ -39,10 +41,12 @@ def importance(
     result = np.zeros((1 + bool(run.labeller.risk), len(table.columns)))
     if not used:
         return result, False
-    wanted = _CELLS_IN_ALL // len(used) ** 2
-    wanted = int(np.clip(wanted, 2 * _LEAST_ROWS_PER_COLUMN, _ROWS_PER_COLUMN))
-    ask_model = budget // len(used) >= _LEAST_ROWS_PER_COLUMN
-    count = min(wanted, budget // (len(used) + run.is_random)) if ask_model else wanted // 2
+    is_wide = len(used) > MOST_ALONE
+    tests, least = (TESTS, 1) if is_wide else (len(used), 2)
+    wanted = _CELLS_IN_ALL // (tests * len(used))
+    wanted = int(np.clip(wanted, least * _LEAST_ROWS_PER_COLUMN, _ROWS_PER_COLUMN))
+    ask_model = budget // tests >= _LEAST_ROWS_PER_COLUMN
+    count = min(wanted, budget // (tests + run.is_random)) if ask_model else wanted // 2
     # Importance sampling: rare outcomes are drawn more often and then weighed down.
     boost = np.bincount(labels.states)[labels.states] ** -0.5
     chances = boost if table.weights is None else boost * table.weights
@@ -61,22 +65,35 @@ def importance(
     donors = rng.integers(len(table), size=count)
     if table.weights is not None:
         donors = rng.choice(len(table), count, p=table.weights / table.weights.sum())
-    for columns in np.array_split(used, -(-len(used) * count // _ROWS_PER_CALL)):
-        source_rows = np.concatenate(
-            [with_changed(table, table.real_rows(rows), column, donors) for column in columns]
-        )
-        for target, (old, new) in enumerate(zip(before, answers(source_rows), strict=True)):
-            after = new.reshape(len(columns), count, -1)
-            known = after.any(axis=2)  # a row that the model failed on has no answer
-            changes = (after - old) * (known / (known @ weights).clip(1e-9)[:, None])[..., None]
-            result[target, columns] = abs(changes).sum(axis=2) / 2 @ weights
-            if guides:
-                start, end = (
-                    guides[target].predict(table.values(own), fold=0)
-                    for own in (table.real_rows(rows), source_rows)
-                )
-                expected = end.reshape(changes.shape) - start
-                result[target, columns] = effect_beyond_noise(changes, expected, weights)
+
+    def effects(groups: Sequence[Sequence[int]], rough: bool) -> Floats:
+        some = slice(count // 2 if rough else count)
+        real, shares = table.real_rows(rows[some]), weights[some] / weights[some].sum()
+        found, step = np.zeros((len(result), len(groups))), max(per_call // len(real), 1)
+        for first in range(0, len(groups), step):
+            batch = slice(first, first + step)
+            source_rows = np.concatenate(
+                [with_all_changed(table, real, group, donors[some]) for group in groups[batch]]
+            )
+            for target, (old, new) in enumerate(zip(before, answers(source_rows), strict=True)):
+                after = new.reshape(-1, len(real), new.shape[1])
+                known = after.any(axis=2)  # a row that the model failed on has no answer
+                changes = (after - old[some]) * (known / (known @ shares).clip(1e-9)[:, None])[
+                    ..., None
+                ]
+                found[target, batch] = abs(changes).sum(axis=2) / 2 @ shares
+                if guides:
+                    start, end = (
+                        guides[target].predict(table.values(own), fold=0)
+                        for own in (real, source_rows)
+                    )
+                    expected = end.reshape(changes.shape) - start
+                    found[target, batch] = effect_beyond_noise(changes, expected, shares)
+        return found
+
+    per_call = min(_ROWS_PER_CALL, _CELLS_PER_CALL // len(table.columns))
+    alone = [[column] for column in used]
+    result[:, used] = by_group_testing(used, effects, rng) if is_wide else effects(alone, False)
     if ask_model and box.is_spent:
         return importance(run, table, proxies, 0, rng)
     # A formula's column cannot move alone. If the model reads it, every source has an effect.

@@ -13,6 +13,7 @@ from prospex.plugin import Effort
 
 _TRAINING_ROWS = 12_000  # keeps the three folds to a second or two
 _LEVELS = 30  # of a category, each with a column of its own
+_TREE_COLUMNS = 200  # the most that the trees get, as their time grows with the number
 _FOLDS = 3  # the fewest with which each model still sees most of the rows
 
 
@@ -39,7 +40,7 @@ class ProxyModel:
             # Every fold's model must have seen every class.
             folds = np.bincount(np.unique(labels * _FOLDS + fold_of) // _FOLDS)
             self._classes = self._classes[folds[self._classes] == _FOLDS]
-        self._folds: list[tuple[Any, Any]] = []
+        self._folds: list[tuple[Any, Any, Array | slice]] = []
         if len(self._classes) < 2:
             return
         rows = rows[np.isin(labels, self._classes)]
@@ -81,8 +82,10 @@ class ProxyModel:
                 linear = linear_model.LogisticRegression(**ROUGH_FIT)
                 trees = ensemble.HistGradientBoostingClassifier(**options)
             train = fold_of != fold
-            linear, trees = (fitted(model, rows[train], target, train) for model in (linear, trees))
-            self._folds.append((linear, trees))
+            inputs = rows[train]
+            chosen = _screened(inputs, labels[train])
+            linear = fitted(linear, inputs, target, train)
+            self._folds.append((linear, fitted(trees, inputs[:, chosen], target, train), chosen))
             scores.append(self._scores(fold, rows[~train]))
         order = np.argsort(fold_of, kind="stable")
         held_out = np.concatenate(scores)
@@ -97,7 +100,10 @@ class ProxyModel:
 
     def _scores(self, fold: int, rows: Array) -> Floats:
         method = "predict" if self._numeric else "decision_function"
-        return np.column_stack([getattr(model, method)(rows) for model in self._folds[fold]])
+        linear, trees, chosen = self._folds[fold]
+        return np.column_stack(
+            [getattr(linear, method)(rows), getattr(trees, method)(rows[:, chosen])]
+        )
 
     def _stacked(self, scores: Floats) -> Floats:
         if not self._numeric:
@@ -118,6 +124,19 @@ class ProxyModel:
                 calibrated = self._calibrator.predict_proba(self._stacked(scores))
                 shares[rows, self._classes] = calibrated * self._base[self._classes].sum()
         return shares
+
+
+def _screened(rows: Array, labels: Ints) -> Array | slice:
+    """The columns whose mean, or mean square, differs most between the classes."""
+    if rows.shape[1] <= _TREE_COLUMNS:
+        return slice(None)
+    members = (labels == np.unique(labels)[:, None]).astype(np.float32)
+    members /= np.sqrt(members.sum(axis=1, keepdims=True))
+    explained = [
+        ((members @ (own - own.mean(axis=0))) ** 2).sum(axis=0) / own.var(axis=0).clip(1e-12)
+        for own in (rows, rows**2)
+    ]
+    return np.sort(np.argsort(-np.maximum(*explained), kind="stable")[:_TREE_COLUMNS])
 
 
 def _in_turn(strata: Ints) -> Ints:
@@ -146,12 +165,20 @@ class _Design:
         self._medians = numbers.median().fillna(0).to_numpy()
         self._deviations = numbers.std().replace(0, np.nan).fillna(1).to_numpy()
 
-    def _scaled(self, values: Floats) -> Floats:
-        scaled: Floats = (values[:, self._numbers] - self._medians) / self._deviations
-        return np.nan_to_num(scaled, nan=0.0).clip(-8, 8)
-
     def apply(self, values: Floats) -> Array:
         """Scaled numbers, flags for gaps, and one column for each common level."""
-        flags = [values[:, [column]] == levels for column, levels in self._levels.items()]
-        gaps = np.isnan(values[:, self._gaps])
-        return np.hstack([self._scaled(values), gaps, *flags], dtype=np.float32)
+        count, width = len(self._numbers), sum(map(len, self._levels.values()))
+        design = np.empty((len(values), count + len(self._gaps) + width), np.float32, order="F")
+        columns = iter(design.T)
+        for column, median, deviation in zip(
+            self._numbers, self._medians, self._deviations, strict=True
+        ):
+            scaled = (values[:, column] - median) / deviation
+            scaled[np.isnan(scaled)] = 0
+            np.minimum(np.maximum(scaled, -8), 8, out=next(columns))
+        for column in self._gaps:
+            next(columns)[:] = np.isnan(values[:, column])
+        for category, levels in self._levels.items():
+            for level in levels:
+                next(columns)[:] = values[:, category] == level
+        return design

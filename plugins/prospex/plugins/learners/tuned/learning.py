@@ -10,9 +10,10 @@ import numpy as np
 from prospex import OUTCOME, Network
 from prospex.plugin import Array, Ints, LearningJob, click_weights, fit_table
 from prospex.plugins.learners._weights import effective_weights
+from prospex.plugins.learners.tuned.information import one_hot
 from prospex.plugins.learners.tuned.mixture import Mixture, initial_classes
 from prospex.plugins.learners.tuned.required import with_required_arcs
-from prospex.plugins.learners.tuned.structure import Structure, choose_structure, one_hot
+from prospex.plugins.learners.tuned.structure import Structure, choose_structure
 
 LATENT_CLASS = "@kind of case"
 
