@@ -46,7 +46,7 @@ class HeldOutQuestions:
             if clicks <= MOST_CLICKS:
                 found[clicks] = target.estimates([index.selection(own) for own in asked.tolist()])
                 continue
-            # No such group has a total. With every click, a row that comes again is no new question.
+            # No such group has a total. With every click, a repeated row is no new question.
             distinct = slice(len(self.held) if clicks == features else None)
             allowed = (self._ranks[distinct] >= clicks).repeat(index.sizes, axis=1)
             np.put_along_axis(allowed, asked[distinct], True, axis=1)
