@@ -58,7 +58,7 @@ def test_the_gradient_matches_exact_inference(observed):
     batch_gradient(
         mixture._forest,
         tables,
-        prior[None],
+        prior[:, None].copy(),
         outcomes.T,
         *case,
         0.3,
@@ -67,7 +67,7 @@ def test_the_gradient_matches_exact_inference(observed):
         outcome_gradient,
     )
     logit_gradient(mixture._forest, tables, table_gradient, class_gradient, parent_gradient)
-    prior_gradient -= prior * prior_gradient.sum()
+    prior_gradient -= prior[:, None] * prior_gradient.sum()
     outcome_gradient -= outcomes.T * outcome_gradient.sum(axis=0)
     for direction in rng.normal(size=(4, len(start))):
         slope = (

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, cast
 
 import numba
@@ -15,23 +17,37 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-class _CompileListener(event.Listener):  # type: ignore[misc]
-    """Logs the first compilation, to explain the wait. Loading from the cache fires no event."""
+class _Listener(event.Listener):  # type: ignore[misc]
+    """Hears of our own kernels' compilation. Loading from the cache fires no event."""
 
-    logged = False
+    def __init__(self, call: Callable[[bool], object]) -> None:
+        self._call = call
 
     def on_start(self, started: Any) -> None:
-        if not self.logged and (started.data["dispatcher"].__module__ or "").startswith("prospex."):
-            self.logged = True
-            logging.getLogger("prospex").warning(
-                "Compiling Prospex for this machine, which takes some seconds after an install."
-            )
+        dispatcher = started.data["dispatcher"]
+        if (dispatcher.__module__ or "").startswith("prospex."):
+            self._call(dispatcher.stats.cache_path is not None)
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompileListener())
+def on_compiling(call: Callable[[bool], object]) -> AbstractContextManager[object]:
+    """Within it, `call` is told of each kernel that is compiled, and whether it will be cached."""
+    listening: AbstractContextManager[object] = event.install_listener(
+        "numba:compile", _Listener(call)
+    )
+    return listening
+
+
+@cache
+def _explain_wait() -> None:
+    logging.getLogger("prospex").warning(
+        "Compiling Prospex for this machine, which takes some seconds after an install."
+    )
+
+
+event.register("numba:compile", _Listener(lambda _: _explain_wait()))
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prospex._base.sampling import some_of
 from prospex._base.types import Floats, Ints
 from prospex._query.estimator import Estimator
 from prospex._query.intervals import (
@@ -28,9 +29,9 @@ _LEAST_EXCESS = 4e-4  # about a point for a quarter of everyone; it falls from `
 _LONG = 20_000
 
 
-def probe_rows(rows: int, rng: np.random.Generator) -> Ints:
+def probe_rows(rows: int) -> Ints:
     """The rows to measure on."""
-    return np.arange(rows) if rows <= _ROWS else np.sort(rng.choice(rows, _ROWS, replace=False))
+    return some_of(rows, _ROWS)
 
 
 def probe_groups(census: Census, chances: Floats, rng: np.random.Generator) -> list[list[Group]]:

@@ -143,7 +143,7 @@ def publish(source: Source, rng: np.random.Generator) -> Publication:
         shared += publisher.offer([g for m in worst if m % SCORES == n % SCORES for g in worst[m]])
         estimators[n] = with_shifts(estimators[n], publisher.totals, shared)
 
-    rows = errors.probe_rows(len(source.census), rng)
+    rows = errors.probe_rows(len(source.census))
     probes = errors.probe_groups(source.census, click_weights(source.importance), rng)
     singles = [(place,) for place in range(source.census.index.width)]
     bands = {

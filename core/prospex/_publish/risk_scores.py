@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prospex._base.sampling import some_of
 from prospex._base.types import Floats, Ints
 from prospex._query.description import Score
 from prospex._totals.census import Census, run_starts
@@ -19,7 +20,7 @@ def risk_scores(census: Census, scores: SoftLabels, truth: Labels, min_group: in
     Of several classes, AUC and the calibration error are means over each against the rest.
     """
     rows = np.flatnonzero(truth.states >= 0)
-    rows = rows[:: -(-len(rows) // _MOST_ROWS)]
+    rows = rows[some_of(len(rows), _MOST_ROWS)]
     weights = np.ones(len(rows)) if census.weights is None else census.weights[rows]
     weights = weights / weights.sum()
     starts = np.arange(len(rows)) if census.persons is None else run_starts(census.persons[rows])

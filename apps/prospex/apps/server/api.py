@@ -115,7 +115,7 @@ class Describe(_Json):
             "build": about.build.id,
             "built_on": about.build.date,
             "name": self.details["slug"],
-            "scores": {name: card.scores for name, card in about.models.items()},
+            "scores": {name: explainer.using(name).card.scores for name in explainer.models},
             "models": explainer.models,
             "risks": {name: _risk(explainer.using(name)) for name in explainer.models},
             "threshold_is_fixed": explainer.threshold_is_fixed,

@@ -28,8 +28,7 @@ def _batch(explainer: Explainer, asked: schema.Batch) -> dict[str, Any]:
 
 
 def _preview(explainer: Explainer, asked: schema.Question) -> dict[str, Any]:
-    evidence = as_evidence(asked.evidence)
-    answer = explainer.query(evidence)
+    answer = explainer.query(as_evidence(asked.evidence))
     states, previews = explainer.about.outcome.states, answer.arrays.previews
 
     def by_click(shares: Any) -> dict[str, Any]:
@@ -43,7 +42,7 @@ def _preview(explainer: Explainer, asked: schema.Question) -> dict[str, Any]:
         "preview": by_click(previews.shares),
         "risk": None if previews.risk is None else by_click(previews.risk),
         "threshold": explainer.threshold,
-        "next_questions": explainer.next_questions(evidence).to_dict(),
+        "next_questions": explainer.next_questions(answer).to_dict(),
         "warnings": answer.warnings,
     }
 
@@ -101,9 +100,9 @@ def _proxies(explainer: Explainer, asked: schema.Column) -> dict[str, Any]:
 
 
 def _differences(explainer: Explainer, asked: schema.TwoGroups) -> dict[str, Any]:
-    both = as_evidence(asked.first), as_evidence(asked.second)
+    both = [explainer.query(as_evidence(own)) for own in (asked.first, asked.second)]
     table = explainer.differences(*both)
-    warnings = dict.fromkeys(text for own in both for text in explainer.query(own).warnings)
+    warnings = dict.fromkeys(text for own in both for text in own.warnings)
     details = {str(key): value for key, value in table.attrs.items()}
     return {"features": _by_line(table), **details, "warnings": list(warnings)}
 

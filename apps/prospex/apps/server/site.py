@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Self
@@ -23,6 +24,7 @@ LOGO_TYPES = {
 }
 
 
+@lru_cache(maxsize=16)  # every request to a private site asks
 def is_loopback(host: str | None) -> bool:
     """Whether a name or an address can only mean this machine."""
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from prospex._base.sampling import some_of
 from prospex._base.types import Array
 from prospex._variables.flags import Flags, flag_values
 
@@ -74,7 +75,7 @@ def _listed(shares: Mapping[str, float]) -> str:
 def _apart(on: Mapping[str, Array]) -> Iterator[list[str]]:
     """Flags with unlike names. One joins a set if chance would have it on with some of the set."""
     names = list(on)
-    rows = np.array([own[:: len(own) // _ROWS_COMPARED + 1] for own in on.values()], np.float32)
+    rows = np.array([own[some_of(len(own), _ROWS_COMPARED)] for own in on.values()], np.float32)
     if len(names) < 2:
         return
     together, shares = rows @ rows.T, rows.mean(axis=1)

@@ -20,6 +20,7 @@ from prospex._variables.frames import as_frame
 from prospex._variables.values import are_amounts, numbers_of
 from prospex.plugin import read_batches, read_table
 from prospex.plugin._tables.codebooks import codebook_of
+from prospex.plugin._tables.sampling import sampled_places
 from prospex.spec import ModelSpec, Spec
 
 
@@ -38,9 +39,6 @@ def _long_file(spec: Spec, sample: pd.DataFrame) -> LongFile | None:
     length = round(len(sample) / sample.attrs.get("sampled_share", 1))
     if spec.data.path is None or length == len(sample):
         return None
-    # The same draw as `read_table` makes: a key for each row, of which the lowest are kept.
-    keys = np.random.default_rng(spec.seed).random(length)
-    places = np.sort(np.argpartition(keys, len(sample) - 1)[: len(sample)])
 
     def batches() -> Iterator[pd.DataFrame]:
         assert spec.data.path is not None
@@ -48,7 +46,7 @@ def _long_file(spec: Spec, sample: pd.DataFrame) -> LongFile | None:
         for batch in read_batches(spec.data.path, spec):
             yield known_cells(as_frame(batch), spec, codebook)
 
-    return LongFile(batches, length, places)
+    return LongFile(batches, length, sampled_places(length, len(sample), spec.seed))
 
 
 def hidden_columns(spec: Spec) -> dict[str, list[str | None]]:

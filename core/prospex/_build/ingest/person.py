@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from prospex._base.sampling import some_of
 from prospex._build.common.columns import read_column
 from prospex._build.common.people import person_keys, person_numbers
 from prospex._build.common.screening import IDENTIFIER, may_be_key, reason_to_set_aside
@@ -44,7 +45,7 @@ def _rank(name: str, cells: pd.Series, spec: Spec) -> tuple[bool, int] | None:
     own, words = spec.column(name), words_of(name)
     if _NOT_OF_PEOPLE.fullmatch(words) or not may_be_key(name, cells, own):
         return None
-    spread = cells.iloc[:: max(len(cells) // _ROWS_READ, 1)]
+    spread = cells.iloc[some_of(len(cells), _ROWS_READ)]
     if reason_to_set_aside(read_column(name, spread, spec), own) != IDENTIFIER:
         return None
     keys = person_keys(cells)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from prospex._base.sampling import some_of
 from prospex._base.types import Flags, Floats
 from prospex._build.common.binning import MAX_RANGES
 from prospex._build.common.columns import Column
@@ -61,7 +62,7 @@ def find_ties(
 
 class _Search:
     def __init__(self, columns: Sequence[Column]) -> None:
-        rows = slice(None, None, len(columns[0].values) // _ROWS + 1)
+        rows = some_of(len(columns[0].values), _ROWS)
         self.table = {
             c.name: np.where(np.isinf(c.values[rows]), np.nan, c.values[rows]) for c in columns
         }

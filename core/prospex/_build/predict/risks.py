@@ -6,6 +6,7 @@ from math import ceil, floor, log10
 import numpy as np
 import pandas as pd
 
+from prospex._base.sampling import some_of
 from prospex._base.types import OUTCOME, Floats, Ints
 from prospex._build.predict.decision import Decision, Predictions
 from prospex._variables.labels import Labels
@@ -69,8 +70,8 @@ def labeller(
         positive = outcome.default_focus(expected) if focus is None else focus
         cut = cut if cut is None or positive == states[1] else round(1 - cut, 12)
     scores = said.scores[:, columns[positive]]
-    step = -(-len(scores) // _SAMPLE)
-    sample, least_rows = np.sort(scores[::step]), -(-least_rows // step)
+    sample = np.sort(scores[some_of(len(scores), _SAMPLE)])
+    least_rows = -(-least_rows * len(sample) // len(scores))
     low, high = round_span(np.array([scores.min(), scores.max()]))
     span: tuple[float, float] | None = None
     if decision.ranks_only:

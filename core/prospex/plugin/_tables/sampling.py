@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from prospex._base.errors import ProspexError
-from prospex._base.types import Floats
+from prospex._base.types import Floats, Ints
 from prospex._variables.frames import MAX_ROWS
 from prospex.plugin._tables.batches import Batch, concatenate
 
@@ -23,7 +23,7 @@ def sample_batches(batches: Iterable[Batch], seed: int) -> tuple[Batch, Batch, i
     def thin() -> float:
         """Every row has drawn a key. Keep the lowest, and give the highest of those."""
         drawn = np.concatenate(keys)
-        lowest = np.sort(np.argpartition(drawn, min(MAX_ROWS, len(drawn)) - 1)[:MAX_ROWS])
+        lowest = _lowest(drawn, MAX_ROWS)
         kept[:], keys[:] = [concatenate(kept).take(lowest)], [drawn[lowest]]
         return float(drawn[lowest].max(initial=0))
 
@@ -41,3 +41,12 @@ def sample_batches(batches: Iterable[Batch], seed: int) -> tuple[Batch, Batch, i
         raise ProspexError("it has no rows.")
     thin()
     return kept[0], last.take(np.arange(len(last))[-1:]), total
+
+
+def sampled_places(length: int, count: int, seed: int) -> Ints:
+    """Which `count` rows `sample_batches` kept of a stream."""
+    return _lowest(np.random.default_rng(seed).random(length), count)
+
+
+def _lowest(keys: Floats, count: int) -> Ints:
+    return np.sort(np.argpartition(keys, min(count, len(keys)) - 1)[:count])

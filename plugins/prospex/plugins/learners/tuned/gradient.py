@@ -9,7 +9,7 @@ inner loop is a short vector operation. Indices are unsigned to skip numba's tes
 """
 
 import numpy as np
-from numba import float32, uint64
+from numba import float32, int64, uint64
 
 from prospex.plugin import Array, kernel
 
@@ -27,7 +27,10 @@ _TABLE_FLOOR = np.float32(1e-7)  # about float32's precision; no state is ever i
 def fill_tables(forest: Array, class_logits: Array, parent_logits: Array, tables: Array) -> None:
     """Set tables[line, z] = P(x | z, u), with one line for each pair (u, x) of each feature."""
     classes = class_logits.shape[1]
-    odds, totals = np.exp(class_logits), np.empty(classes, np.float32)
+    odds, totals = np.empty(class_logits.shape, np.float32), np.empty(classes, np.float32)
+    for state in range(len(odds)):
+        for z in range(classes):
+            odds[state, z] = np.exp(class_logits[state, z])
     for feature in range(len(forest)):
         size, first = forest[feature, SIZE], forest[feature, FIRST_STATE]
         for parent_state in range(forest[feature, PARENT_SIZE]):
@@ -77,7 +80,8 @@ def _collect(
     likelihoods[x, z] is P(observed descendants | x, z), and a feature's message to its parent is
     messages[u, z] = sum over x of P(x | z, u) * likelihoods[x, z].
     """
-    classes = tables.shape[1]
+    # numba would compile `_absorb` a second time for literal numbers.
+    classes, first_line, one_line = tables.shape[1], int64(0), int64(1)
     for feature in range(len(forest) - 1, -1, -1):
         if role[feature] == _BARREN:
             continue
@@ -86,7 +90,7 @@ def _collect(
         known = parent < 0 or role[parent] == _OBSERVED
         low = row[parent] if known and parent >= 0 else 0
         if known and role[feature] == _OBSERVED:
-            _absorb(posterior, 0, tables, cell + low * size + row[feature], 1)
+            _absorb(posterior, first_line, tables, cell + low * size + row[feature], one_line)
             continue
         for parent_state in range(low, low + 1 if known else forest[feature, PARENT_SIZE]):
             out = uint64(cell + parent_state)
@@ -102,7 +106,7 @@ def _collect(
                 for z in range(classes):
                     messages[out, z] += tables[line, z] * likelihoods[own, z]
         if known:
-            _absorb(posterior, 0, messages, cell + low, 1)
+            _absorb(posterior, first_line, messages, cell + low, one_line)
             continue
         start, lines = forest[parent, FIRST_STATE], forest[parent, SIZE]
         if role[parent] == _BARREN:
@@ -181,7 +185,7 @@ def batch_gradient(
     classes, states = tables.shape[1], forest[-1, FIRST_STATE] + forest[-1, SIZE]
     likelihoods = np.empty((states, classes), np.float32)
     responsibilities = np.empty((states + 1, classes), np.float32)
-    messages, posterior = np.empty_like(tables), np.empty((1, classes), np.float32)
+    messages, posterior = np.empty(tables.shape, np.float32), np.empty((1, classes), np.float32)
     role = np.empty(len(forest), np.int8)
     gradient[:], prior_gradient[:], outcome_gradient[:] = 0, 0, 0
     for case in range(len(rows)):
@@ -190,7 +194,7 @@ def batch_gradient(
             role[feature] = observed[case, feature]
             n_observed += role[feature]
         for z in range(classes):
-            posterior[0, z] = prior[0, z]
+            posterior[0, z] = prior[z, 0]
         _collect(forest, tables, row, role, likelihoods, messages, posterior)
         for z in range(classes):
             responsibilities[states, z] = posterior[0, z] * float32(
@@ -207,7 +211,7 @@ def batch_gradient(
                     responsibilities[states, z] += term
                     outcome_gradient[outcome, z] += term
         for z in range(classes):
-            prior_gradient[0, z] += responsibilities[states, z]
+            prior_gradient[z, 0] += responsibilities[states, z]
         _distribute(forest, tables, row, role, likelihoods, messages, responsibilities, gradient)
 
 

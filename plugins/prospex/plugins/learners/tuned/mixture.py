@@ -38,7 +38,7 @@ class Mixture:
         first_state, first_cell = size.cumsum() - size, cells.cumsum() - cells
         columns = [np.array(parents), size, parent_size, first_state, first_cell]
         self._forest = np.column_stack(columns).astype(np.int64)
-        self._layout = [(size.sum(), classes), (cells.sum(),), (1, classes), (outcomes, classes)]
+        self._layout = [(size.sum(), classes), (cells.sum(),), (classes, 1), (outcomes, classes)]
         self._logits = np.zeros(sum(np.prod(part) for part in self._layout), np.float32)
 
     def _parts(self, flat: Array) -> list[Array]:
@@ -57,7 +57,7 @@ class Mixture:
             )
             for parent, size, parent_size, _, cell in self._forest
         ]
-        return softmax(prior.reshape(-1, 1))[:, 0], softmax(outcomes).T, features
+        return softmax(prior)[:, 0], softmax(outcomes).T, features
 
     def initialise(
         self, codes: Ints, labels: Floats, responsibilities: Array, weights: Floats
@@ -67,7 +67,7 @@ class Mixture:
         responsibilities = responsibilities * weight
         class_logits, parent_logits, prior, outcomes = self._parts(self._logits)
         rows = responsibilities.sum(axis=0) + 1
-        prior[:] = np.log(rows / rows.mean())
+        prior[:, 0] = np.log(rows / rows.mean())
         smoothing = _OUTCOME_SMOOTHING * (labels * weight).mean(axis=0)[:, None]
         outcomes[:] = np.log(labels.T @ responsibilities / rows + smoothing + 1e-8)
         for feature, (parent, size, parent_size, first, cell) in enumerate(self._forest):

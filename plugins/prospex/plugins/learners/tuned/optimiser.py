@@ -25,7 +25,10 @@ def _adam_step(
     step: int,
 ) -> None:
     """logits += rate * m / (sqrt(v) + epsilon), where m and v are the bias-corrected moments."""
-    size, correction = float32(rate / (1 - _BETA_1**step)), float32(1 / (1 - _BETA_2**step))
+    size, correction = (
+        float32(rate / (1 - _BETA_1 ** float(step))),
+        float32(1 / (1 - _BETA_2 ** float(step))),
+    )
     for i in range(len(logits)):
         g = gradient[i] + _GRADIENT_OFFSET
         first_moment[i] += float32(1 - _BETA_1) * (g - first_moment[i])
@@ -39,9 +42,9 @@ def softmax(logits: Array) -> Array:
     """Probabilities down each column."""
     odds = np.empty(logits.shape, np.float32)
     for column in range(logits.shape[1]):
-        top, total = logits[:, column].max(), float32(0)
+        total = float32(0)
         for line in range(len(logits)):
-            odds[line, column] = np.exp(logits[line, column] - top)
+            odds[line, column] = np.exp(logits[line, column])  # `_LOGIT_LIMIT` keeps it finite
             total += odds[line, column]
         for line in range(len(logits)):
             odds[line, column] = odds[line, column] / total + _SOFTMAX_FLOOR
@@ -52,7 +55,9 @@ def softmax(logits: Array) -> Array:
 def _through_softmax(gradient: Array, probabilities: Array) -> None:
     """Turn a gradient by log probabilities into one by logits, in place."""
     for column in range(gradient.shape[1]):
-        total = gradient[:, column].sum()
+        total = float32(0)
+        for line in range(len(gradient)):
+            total += gradient[line, column]
         for line in range(len(gradient)):
             gradient[line, column] -= probabilities[line, column] * total
 
@@ -78,16 +83,16 @@ def ascend(
     """
     class_logits, parent_logits, prior_logits, outcome_logits = logits
     class_gradient, parent_gradient, prior_gradient, outcome_gradient = gradients
-    tables = np.empty((len(parent_logits), prior_logits.size), np.float32)
-    gradient = np.empty_like(tables)
+    tables = np.empty((len(parent_logits), len(prior_logits)), np.float32)
+    gradient = np.empty(tables.shape, np.float32)
     for step in range(first, last):
         fill_tables(forest, class_logits, parent_logits, tables)
-        class_table, outcome_table = softmax(prior_logits.reshape(-1, 1)), softmax(outcome_logits)
+        class_table, outcome_table = softmax(prior_logits), softmax(outcome_logits)
         batch, observed = rows[step], masks[step % len(masks)]
         batch_gradient(
             forest,
             tables,
-            class_table.reshape(1, -1),
+            class_table,
             outcome_table,
             codes,
             labels,
@@ -99,7 +104,7 @@ def ascend(
             outcome_gradient,
         )
         logit_gradient(forest, tables, gradient, class_gradient, parent_gradient)
-        _through_softmax(prior_gradient.reshape(-1, 1), class_table)
+        _through_softmax(prior_gradient, class_table)
         _through_softmax(outcome_gradient, outcome_table)
         size = rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(rows))
         _adam_step(flat[0], flat[1], flat[2], flat[3], size, step + 1)
