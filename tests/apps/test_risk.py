@@ -81,7 +81,12 @@ def test_a_site_fixes_the_threshold(api):
     risk = about.risks["model"]
     assert about.threshold_is_fixed and not requests.get(f"{api}/free").json()["threshold_is_fixed"]
     assert (risk.positive, risk.own_threshold, risk.threshold) == ("bad", 0.5, 0.2)
-    assert post(f"{api}/fixed/query", api_schema.Answer)["threshold"] == 0.2
+    everyone = post(f"{api}/fixed/query", api_schema.Answer)
+    (recall,) = (
+        s.model for s in about.scores["model"] if (s.measure, s.state) == ("recall", "bad")
+    )
+    assert everyone["threshold"] == 0.2
+    assert recall == pytest.approx(everyone["rates"]["recall"]["value"], abs=0.001)
     for name, threshold, cause in (("fixed", 0.5, "fixed"), ("free", 20, "between 0 and 1")):
         reply = requests.post(f"{api}/{name}/query", json={"threshold": threshold})
         assert reply.status_code == 409 and cause in reply.json()["error"]

@@ -41,6 +41,7 @@ GROUPS = {
         browser.browser,
         building.commands,
         building.builds,
+        building.install,
         building.folders,
         serving.load,
         serving.memory,

@@ -1,23 +1,24 @@
 """The time and memory of builds, and of the command line."""
 
+import os
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
 import prospex
 from prospex.spec import Spec
 from tests.benchmarks.fidelity import explainer_of
-from tests.benchmarks.timing import TimedModel, apart, made_up, median_ms, peak_mb
+from tests.benchmarks.timing import OUTPUTS, TimedModel, apart, made_up, median_ms, peak_mb
 from tests.running import PROSPEX, run
 
 
-def _build(rows, columns, effort, risk=True):
-    prospex.explain(
-        TimedModel(5, risk), *made_up(200, 5), effort="quick"
-    )  # imports, and compiled code
-    model, table = TimedModel(columns, risk), made_up(rows, columns)
+def _build(rows, columns, effort, gives):
+    # For the imports and the compiled code.
+    prospex.explain(TimedModel(5, gives), *made_up(200, 5, gives=gives), effort="quick")
+    model, table = TimedModel(columns, gives), made_up(rows, columns, gives=gives)
     start = time.perf_counter()
     explainer = prospex.explain(model, *table, effort=effort)
     seconds = time.perf_counter() - start
@@ -30,16 +31,31 @@ def _build(rows, columns, effort, risk=True):
 
 
 def builds():
-    """By rows, columns, effort and whether the model gives a risk, once Prospex is imported."""
+    """By rows, columns, effort and what the model gives, once Prospex is imported."""
     sizes = [
-        (5_000, 25, "quick"),
-        (5_000, 25, "normal", False),
-        (5_000, 25, "normal"),
-        (50_000, 25, "normal"),
-        (5_000, 250, "normal"),
-        (100_000, 200, "normal"),
+        (5_000, 25, "quick", "risk"),
+        *((5_000, 25, "normal", gives) for gives in OUTPUTS),
+        (50_000, 25, "normal", "risk"),
+        (5_000, 250, "normal", "risk"),
+        (1_000, 2_000, "normal", "labels"),
+        (1_000, 2_000, "normal", "risk"),
+        (100_000, 200, "normal", "risk"),
     ]
-    return pd.DataFrame({(*size, True)[:4]: apart(_build, *size) for size in sizes}).T
+    return pd.DataFrame({size: apart(_build, *size) for size in sizes}).T
+
+
+def _first_build():
+    model, table = TimedModel(25, "risk"), made_up(5_000, 25)
+    start = time.perf_counter()
+    prospex.explain(model, *table).query({"item 0": 0}).to_dict()
+    return time.perf_counter() - start
+
+
+def install():
+    """A build and an answer in a fresh process, before and after the compiled code is cached."""
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
+        times = {name: apart(_first_build) for name in ("first", "second", "third")}
+    return pd.Series(times, name="s").to_frame()
 
 
 def _from_folder(folder):

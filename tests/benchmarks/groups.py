@@ -18,7 +18,7 @@ def groups():
     """Three rates with intervals for five groups. Fairlearn's come from 200 resamples."""
     found = {}
     for count in (2_600, 26_000):
-        model, (rows, truth) = TimedModel(10, risk=True), made_up(count, 10)
+        model, (rows, truth) = TimedModel(10, "risk"), made_up(count, 10)
         ex = prospex.explain(model, rows, truth, protected=["item 3"])
         given = {
             "y_true": truth == "yes",

@@ -13,7 +13,7 @@ import prospex
 from prospex import Network, ProspexError
 from tests.benchmarks.fidelity import explainer_of
 from tests.benchmarks.tasks import SEVEN
-from tests.benchmarks.timing import TimedModel, apart, made_up, median_ms
+from tests.benchmarks.timing import OUTPUTS, TimedModel, apart, made_up, median_ms
 
 ENGINES = ("ShaferShenoyInference", "LazyPropagation")
 SHIPPED = files("pgmpy") / "utils" / "example_models"
@@ -141,9 +141,11 @@ def networks():
 def clicks():
     """All that a click needs, against pyAgrum's bars alone on the same network."""
     rows = {}
-    sizes = (5_000, 25, False), (50_000, 25, False), (5_000, 100, False), (5_000, 25, True)
-    for count, columns, risk in sizes:
-        explainer = prospex.explain(TimedModel(columns, risk), *made_up(count, columns))
+    sizes = [(count, 25, gives) for count in (5_000, 50_000) for gives in OUTPUTS]
+    for count, columns, gives in [*sizes, (5_000, 100, "labels"), (5_000, 100, "risk")]:
+        explainer = prospex.explain(
+            TimedModel(columns, gives), *made_up(count, columns, gives=gives)
+        )
 
         def click(evidence, explainer=explainer):
             arrays = explainer.query(evidence).arrays
@@ -151,7 +153,7 @@ def clicks():
 
         ours = median_ms(click, three_clicks(explainer.network))
         best = min(peer_ms(explainer.network, engine)[0] for engine in ENGINES)
-        rows[f"{count:,} by {columns}, {'risk' if risk else 'labels'}"] = {
+        rows[f"{count:,} by {columns}, {gives}"] = {
             "Prospex, ms": ours,
             "pyAgrum, ms": best,
             "ratio": best / ours,

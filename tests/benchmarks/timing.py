@@ -6,9 +6,10 @@ import time
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 MEMORY_CAP = 8 * 2**30
+OUTPUTS = "labels", "risk", "amounts"
 
 
 def median_ms(work, cases, seconds=3):
@@ -41,7 +42,7 @@ def peak_mb():
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
 
 
-def made_up(rows, columns, seed=0):
+def made_up(rows, columns, seed=0, gives="labels"):
     """Correlated columns, a quarter of them categories and some with gaps, and a truth."""
     fixed, rng = np.random.default_rng(1), np.random.default_rng(seed)
     causes, table, score = rng.normal(size=(rows, 8)), {}, np.zeros(rows)
@@ -55,19 +56,23 @@ def made_up(rows, columns, seed=0):
             table[f"item {number}"] = np.where(
                 rng.random(rows) < 0.05 * (number % 5 == 0), np.nan, values.round(3)
             )
-    return pd.DataFrame(table), np.where(score + rng.normal(size=rows) / 2 > 0.5, "yes", "no")
+    score += rng.normal(size=rows) / 2
+    truth = 100 * np.exp(score / 3) if gives == "amounts" else np.where(score > 0.5, "yes", "no")
+    return pd.DataFrame(table), truth
 
 
 class TimedModel:
     """A boosted model of `made_up` that keeps count of its own time."""
 
-    def __init__(self, columns, risk=False):
-        self.risk = risk
-        self.model, self.seconds = HistGradientBoostingClassifier(max_iter=40, random_state=0), 0.0
-        self.model.fit(*made_up(3000, columns, seed=9))
+    def __init__(self, columns, gives="labels"):
+        kind = (
+            HistGradientBoostingRegressor if gives == "amounts" else HistGradientBoostingClassifier
+        )
+        self.model, self.gives, self.seconds = kind(max_iter=40, random_state=0), gives, 0.0
+        self.model.fit(*made_up(3000, columns, 9, gives))
 
     def __call__(self, rows):
-        start = time.perf_counter()
-        said = self.model.predict_proba(rows)[:, 1] if self.risk else self.model.predict(rows)
+        start, model = time.perf_counter(), self.model
+        said = model.predict_proba(rows)[:, 1] if self.gives == "risk" else model.predict(rows)
         self.seconds += time.perf_counter() - start
         return said

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
-from prospex import ProspexError
+from prospex import ProspexError, build
 from prospex._build.ingest import sampling
+from prospex._publish import risk_scores
 from prospex.plugin._tables import batches
 from prospex.plugin._tables import sampling as file_sampling
 from prospex.spec import Spec
@@ -129,3 +131,14 @@ def test_a_model_that_is_called_gets_a_sample():
     stages = explained(lambda rows: rows["amount"] > 50, claims())
     assert len(stages.board.census) == SAMPLE
     assert stages.notices["sampled"] == {"sample": SAMPLE, "rows": ROWS}
+
+
+def test_matched_pairs_in_turn_are_scored_on_both_of_their_sides(monkeypatch):
+    monkeypatch.setattr(risk_scores, "_MOST_ROWS", 2_000)
+    truth, rng = np.arange(4_000) % 2, np.random.default_rng(0)
+    rows = pd.DataFrame({"sign": truth + rng.normal(size=4_000), "truth": truth})
+    rows["said"] = 1 / (1 + np.exp(0.5 - rows["sign"]))
+    spec = Spec(data={"truth": "truth"}, models={"m": {"column": "said"}}, effort="quick")
+    scores = {score.measure: score for score in build(spec, rows).card.scores}
+    assert scores["AUC"].model == pytest.approx(roc_auc_score(truth, rows["said"]), abs=0.02)
+    assert scores["Brier"].baseline == pytest.approx(0.25, abs=0.001)

@@ -74,16 +74,16 @@ class PublishedTotals:
 
     def by_state(self, selection: Selection) -> Floats | None:
         """See `Counts`."""
-        sums = None
-        for replaced in (None, *selection) if len(selection) <= MOST_CLICKS else ():
-            kept = {name: states for name, states in selection.items() if name != replaced}
+        if len(selection) > MOST_CLICKS:
+            return None
+        sums = self._extended(selection) if len(selection) < MOST_CLICKS else None
+        for replaced in selection:
+            kept = selection.copy()
+            del kept[replaced]
             if (extended := self._extended(kept)) is not None:
-                if replaced is None:
-                    sums = extended
-                else:
-                    span = self._index.slices[replaced]
-                    sums = np.zeros_like(extended) if sums is None else sums
-                    sums[span] = extended[span]
+                span = self._index.slices[replaced]
+                sums = np.zeros(extended.shape) if sums is None else sums
+                sums[span] = extended[span]
         return sums
 
     def _extended(self, selection: Selection) -> Floats | None:

@@ -12,7 +12,8 @@ from prospex.plugin import Effort
 
 # More rows give a more faithful network, and the model has to label each.
 _SIZES: dict[Effort, int] = {"quick": 12_000, "normal": 50_000, "thorough": 150_000}
-_FULL_UP_TO = 500  # columns; beyond them the rows are fewer, which bounds the time and the memory
+# Beyond so many columns the rows are fewer, down to a sixth, which bounds the time and the memory.
+_FULL_UP_TO, _FEWEST_FROM = 250, 1_500
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Pool:
     @classmethod
     def of(cls, table: Table, effort: Effort, rng: np.random.Generator) -> Pool:
         """A large table fills the pool by itself, and can spare its held-out rows for good."""
-        size = _SIZES[effort] * _FULL_UP_TO // max(len(table.columns), _FULL_UP_TO)
-        held = table.held_out
+        width = min(max(len(table.columns), _FULL_UP_TO), _FEWEST_FROM)
+        size, held = _SIZES[effort] * _FULL_UP_TO // width, table.held_out
         rows = np.arange(min(len(table), size + held))
         extra = max(size - len(rows), 0)
         refit = held > 0.05 * len(rows)
