@@ -71,27 +71,28 @@ def _run(
     from prospex.plugin import registry
 
     logging.getLogger("prospex.updates").setLevel(logging.INFO)
-    service = Service(listed(site), site)
-    host = getattr(options, "host", None) or listener.LOOPBACK
-    slug, first = next(iter(service.entries.items()))
-    opens_first = opens_first or (site_file is None and len(service.entries) == 1)
-    # Before listening, so that a proxy turns to another process meanwhile.
-    for entry in service.entries.values():
-        if not entry.job.is_slow and not (opens_first and entry is first):
-            entry.prepare()
-    if site_file is None and all(entry.fault for entry in service.entries.values()):
-        raise ProspexError("There is nothing to serve.")
-    ports = [_DEFAULT_PORT, 0] if options.port is None else [options.port]
-    sockets = listener.listen(site, ports, host)
-    if opens_first:
-        with progress_bar() as progress:
-            first.prepare(progress)
-        if first.fault:
-            raise ProspexError(first.fault)
-    for plugin in registry().plugins.values():
-        if plugin.fault:
-            print(f"The plugin {plugin.name!r} is broken: {plugin.fault}", file=sys.stderr)
-    watcher = Watcher(service, listed, site_file, partial(listener.refuse_exposure, host))
-    path = service.path_of(slug) if opens_first else "/"
-    browser = not (options.no_browser or site.url)
-    asyncio.run(listener.serve(service, sockets, path, browser, watcher))
+    with listener.frozen_heap():  # before the explainers, which a newer build may replace
+        service = Service(listed(site), site)
+        host = getattr(options, "host", None) or listener.LOOPBACK
+        slug, first = next(iter(service.entries.items()))
+        opens_first = opens_first or (site_file is None and len(service.entries) == 1)
+        # Before listening, so that a proxy turns to another process meanwhile.
+        for entry in service.entries.values():
+            if not entry.job.is_slow and not (opens_first and entry is first):
+                entry.prepare()
+        if site_file is None and all(entry.fault for entry in service.entries.values()):
+            raise ProspexError("There is nothing to serve.")
+        ports = [_DEFAULT_PORT, 0] if options.port is None else [options.port]
+        sockets = listener.listen(site, ports, host)
+        if opens_first:
+            with progress_bar() as progress:
+                first.prepare(progress)
+            if first.fault:
+                raise ProspexError(first.fault)
+        for plugin in registry().plugins.values():
+            if plugin.fault:
+                print(f"The plugin {plugin.name!r} is broken: {plugin.fault}", file=sys.stderr)
+        watcher = Watcher(service, listed, site_file, partial(listener.refuse_exposure, host))
+        path = service.path_of(slug) if opens_first else "/"
+        browser = not (options.no_browser or site.url)
+        asyncio.run(listener.serve(service, sockets, path, browser, watcher))

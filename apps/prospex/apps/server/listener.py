@@ -1,11 +1,13 @@
 """Listening, until told to stop."""
 
 import asyncio
+import gc
 import socket
 import sys
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
@@ -45,6 +47,19 @@ def listen(site: Site, ports: Sequence[int], host: str = LOOPBACK) -> list[socke
         except (OSError, OverflowError) as error:
             reason = error
     raise ProspexError(f"Cannot listen on port {ports[-1]} of {host}: {reason}. Choose another.")
+
+
+@contextmanager
+def frozen_heap() -> Iterator[None]:
+    """Keep the collector off what exists now, which is mostly libraries.
+
+    A full collection stops every thread, and Panel starts one whenever a page has closed.
+    """
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 async def serve(

@@ -10,7 +10,7 @@ import panel as pn
 from prospex import Explainer
 from prospex.apps.page.shell import Shell
 from prospex.apps.server.catalog import ready
-from prospex.apps.server.listener import listen, serve
+from prospex.apps.server.listener import frozen_heap, listen, serve
 from prospex.apps.server.service import Service
 from prospex.apps.server.site import Site
 from prospex.ui.catalogues import shipped
@@ -29,10 +29,11 @@ def show(explainer: Explainer, *, port: int = 0, browser: bool = True) -> Any:
         with translated(language().isolating):
             return sys.modules["IPython"].display.display(Shell(explainer))
 
-    entry = ready("explainer", explainer)
-    entry.prepare()
     code = language().code
     site = Site(language=code if code in shipped() else None)
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve(Service([entry], site), listen(site, [port]), "/", browser))
+    with frozen_heap():
+        entry = ready("explainer", explainer)
+        entry.prepare()
+        with suppress(KeyboardInterrupt):
+            asyncio.run(serve(Service([entry], site), listen(site, [port]), "/", browser))
     return None

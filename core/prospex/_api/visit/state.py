@@ -10,6 +10,7 @@ from prospex._api.explainer import Explainer
 from prospex._api.visit.scene import History, Scene
 from prospex._query.description import GuidedQuestion
 from prospex._variables.evidence import Selection
+from prospex.ui.messages._language import language
 from prospex.ui.messages._metrics import OutcomeMetric
 
 Watcher = Callable[[], None]
@@ -30,6 +31,7 @@ class VisitState:
         """Why the last request could not be met, or what it had to leave out."""
         self._scene = Scene(model=explainer.model, focus=explainer.about.focus)
         self._history, self._is_in_step = History(), False
+        self._metric: tuple[object, OutcomeMetric] | None = None
         self._watchers: list[Watcher] = []
         self._wrap: Callable[[Watcher], Watcher] = lambda watcher: watcher
 
@@ -112,7 +114,10 @@ class VisitState:
     @property
     def metric(self) -> OutcomeMetric:
         """The number that is followed: the risk or the share of `focus`, or a mean."""
-        return OutcomeMetric(self.answer.arrays, self.focus, risk=self._scene.prefers_risk)
+        key = self.answer, self.focus, self._scene.prefers_risk, language()
+        if self._metric is None or self._metric[0] != key:
+            self._metric = key, OutcomeMetric(self.answer.arrays, self.focus, risk=key[2])
+        return self._metric[1]
 
     @property
     def follows_risk(self) -> bool:

@@ -98,6 +98,9 @@ function drawAmong(model, words, card, state, selected = []) {
   const unseen = state.unseen.find(([name]) => name === card.name)?.[1] ?? "";
   setText(card.unseen, unseen);
   card.unseen.hidden = !unseen;
+}
+
+function drawFigures(card, state, selected = []) {
   card.values.forEach((value, index) => {
     const place = card.start + index, isAll = selected.length === 1 && selected[0] === index;
     // What clearing it would do reads as the opposite of what it means; its chip says that.
@@ -181,7 +184,19 @@ export function render({model}) {
   list.addEventListener("focusin", ({target}) => target !== skip && target.closest(".card")?.append(skip));
   list.addEventListener("keydown", ({key}) => key === "Escape" && toPin());
 
+  // The figures of cards outside the window wait until those inside it have been painted.
+  const outside = new Set(), waiting = new Map();
+  const watcher = new IntersectionObserver((entries) => entries.forEach(({target, isIntersecting}) =>
+    outside[isIntersecting || !root.offsetWidth ? "delete" : "add"](target)));
+  for (const card of cards) watcher.observe(card.node);
+  function drawWaiting() {
+    waiting.forEach((given, card) => drawFigures(card, ...given));
+    waiting.clear();
+  }
+
   follow(model, (state) => {
+    waiting.clear();
+    requestAnimationFrame(() => setTimeout(drawWaiting));
     root.classList.toggle("changing", state.changing);
     modes[Number(state.changing)].checked = true;
     list.hidden = state.changing && !state.cards.length;
@@ -218,8 +233,11 @@ export function render({model}) {
       if (!card.exact.hidden) setText(card.exact, numbers.get(card.name));
       card.best.hidden = !state.best?.includes(card.name);
       if (!card.best.hidden) setText(card.best, state.badge);
-      if (!state.changing) drawAmong(model, words, card, state, found.get(card.name));
-      else if (found.size) drawChanged(card.changed, found.get(card.name), state.chips.find((chip) => chip.name === card.name)?.pressed);
+      if (!state.changing) {
+        drawAmong(model, words, card, state, found.get(card.name));
+        if (outside.has(card.node)) waiting.set(card, [state, found.get(card.name)]);
+        else drawFigures(card, state, found.get(card.name));
+      } else if (found.size) drawChanged(card.changed, found.get(card.name), state.chips.find((chip) => chip.name === card.name)?.pressed);
       const added = state.changing ? [card.exact] : [card.exact, card.hint, card.span?.node];
       card.node.style.setProperty("--lines", card.lines + added.filter((node) => node && !node.hidden).length);
     }
