@@ -74,6 +74,7 @@ async def serve(
         service, max_body_size=_LARGEST_UPLOAD, body_timeout=60, idle_connection_timeout=300
     )
     server.add_sockets(sockets)
+    usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     bokeh = service.sessions.bokeh
@@ -92,3 +93,4 @@ async def serve(
         for page in [*service.sessions.sockets]:
             page.on_connection_close()
         bokeh.stop(wait=False)
+        sys.setswitchinterval(usual_interval)  # `Explainer.show` runs in its caller's process
