@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from prospex import OUTCOME, TRUE_OUTCOME, ProspexError, Visit
 from prospex.apps.page.shell import Shell
 from prospex.apps.page.warming import prepare_tabs
 from prospex.apps.server.catalog import ready
+from prospex.plugin import View, hookimpl, registry
 from prospex.plugins.views import _curves, _graph_figure, how_view, network_view
 from prospex.plugins.views._downloads import download
 from prospex.plugins.views.review import review_page
@@ -108,6 +110,13 @@ def test_prepared_charts_serve_a_visitor_whatever_they_have_chosen():
     assert "✓ rent" in json.loads(network.state)["layers"]["captions"]["text"]
     assert "rent" not in json.dumps(graph)
     assert how._actions["plot"](state["page"] + 1, "Home")["chart"] is None
+
+
+def test_a_plugins_view_is_prepared_as_the_built_in_ones_are():
+    view = View("own", "Own", repr, prepare=lambda visit: visit.explainer.features)
+    with registry().using(SimpleNamespace(prospex_views=hookimpl(lambda: [view]))):
+        explainer = kinds.explainer("risks")
+        assert len([*prepare_tabs(explainer, ["own"], {})]) == len(explainer.features)
 
 
 def test_a_tab_that_the_site_hides_is_not_prepared():

@@ -35,7 +35,7 @@ def _act_as_a_visitor(visit: Visit) -> None:
     visit.compare_models(True)
     visit.select({})
     for feature in explainer.features.values():
-        if feature.span and not feature.levels:
+        if feature.span:
             visit.set(feature.name, as_given(fmean(feature.span), feature.kind))
             break
     if explainer.threshold is not None and not explainer.threshold_is_fixed:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from importlib import import_module
 from itertools import islice
 
 import numpy as np
@@ -11,7 +10,6 @@ from prospex import OUTCOME, Answer, Explainer, ProspexError, QueryArrays, Visit
 from prospex.plugin import views_for
 from prospex.spec import PluginOptions
 
-_SLOW_TABS = "how", "network"  # the others take under a tenth of a second
 _UNCOUNTED = 4  # no total is published for this many clicks, so the networks answer
 
 
@@ -56,6 +54,4 @@ def prepare_tabs(
     """Work out what all visitors share of the slow tabs. It yields after each short step."""
     explainer = explainer.translated()
     for view in views_for(explainer, views, options):
-        if view.name in _SLOW_TABS:
-            module = import_module(f"prospex.plugins.views.{view.name}_view")
-            yield from (True for _ in module.prepare(Visit(explainer)))
+        yield from (True for _ in view.prepare(Visit(explainer)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations  # or `inspect.signature` looks for names that only mypy has
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -31,6 +31,9 @@ class View:
         Lower comes first, unless `views` gives an order.
     applies : function of an Explainer
         Whether to show it for that explainer. Default: always.
+    prepare : function of a Visit
+        Works out what all visitors will share, and yields after each short step. A server runs it
+        on a fresh visit whenever a page has opened, while no visitor waits. Default: nothing.
 
     Examples
     --------
@@ -44,3 +47,4 @@ class View:
     place: Place = "tab"
     order: int = 100
     applies: Callable[[Explainer], bool] = lambda explainer: True
+    prepare: Callable[[Visit], Iterable[object]] = lambda visit: ()

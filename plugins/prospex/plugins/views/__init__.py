@@ -1,5 +1,7 @@
 """The built-in views, each a plugin of its own. Panel is imported only when one is rendered."""
 
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -7,12 +9,16 @@ from prospex import Visit
 from prospex.plugin import Place, View, hookimpl
 
 
-class _ViewPlugin:
-    def __init__(self, name: str, title: str, place: Place, order: int) -> None:
-        self._view = View(name, title, self._render, place, order)
+def _call(view: str, function: str, visit: Visit) -> Any:
+    return getattr(import_module(f"{__name__}.{view}_view"), function)(visit)
 
-    def _render(self, visit: Visit) -> Any:
-        return import_module(f"{__name__}.{self._view.name}_view").render(visit)
+
+class _ViewPlugin:
+    def __init__(
+        self, name: str, title: str, place: Place, order: int, *, is_slow: bool = False
+    ) -> None:
+        view = View(name, title, partial(_call, name, "render"), place, order)
+        self._view = replace(view, prepare=partial(_call, name, "prepare")) if is_slow else view
 
     @hookimpl
     def prospex_views(self) -> list[View]:
@@ -25,8 +31,8 @@ threshold = _ViewPlugin("threshold", "Threshold", "top", 5)
 comparison = _ViewPlugin("comparison", "Comparisons", "top", 10)
 board = _ViewPlugin("board", "Explore", "tab", 10)
 case = _ViewPlugin("case", "One case", "tab", 12)
-how = _ViewPlugin("how", "How it works", "tab", 15)
+how = _ViewPlugin("how", "How it works", "tab", 15, is_slow=True)
 groups = _ViewPlugin("groups", "By group", "tab", 18)
 gaps = _ViewPlugin("gaps", "Model against truth", "tab", 20)
 about = _ViewPlugin("about", "About", "tab", 90)
-network = _ViewPlugin("network", "Network", "tab", 30)
+network = _ViewPlugin("network", "Network", "tab", 30, is_slow=True)
