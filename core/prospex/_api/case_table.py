@@ -12,14 +12,13 @@ def case_table(arrays: QueryArrays) -> pd.DataFrame | None:
     """See `Answer.case_table`."""
     group, names = group_of(arrays), arrays.about.case_names
     model, rows = group.model, group.members
-    if names is None or rows is None or model.row_labels is None:
+    if names is None or rows is None or model.row_labels is None or model.row_states is None:
         return None
     states = list(arrays.about.outcome.states)
     said = model.row_labels.take(rows)
-    labels = model.bands.labels[model.bands.of_rows[rows]] if model.bands else said.states
     columns: dict[str, Any] = {
         "name": [names[row] for row in rows],
-        "predicted": pd.Categorical.from_codes(labels, pd.Index(states)),
+        "predicted": pd.Categorical.from_codes(model.row_states[rows], pd.Index(states)),
         "score": said.scores if model.risk and model.risk.knots else None,
         "amount": said.amounts,
     }

@@ -11,7 +11,7 @@ from prospex._base.errors import ProspexError
 from prospex._base.notices import Notice
 from prospex._base.records import Record
 from prospex._base.types import AVERAGE, TRUTH
-from prospex._query.dependence import Reliance, reliance, ties
+from prospex._query.dependence import Reliance, dependences, reliance
 from prospex._query.gaps import Finding, Gap, between
 from prospex.ui.messages import notice_text
 
@@ -121,7 +121,7 @@ class Findings(Queries):
     @cached_property
     def dependences(self) -> dict[tuple[str, str], float]:
         """The pairs of features that go together beyond chance, each with a strength up to 1."""
-        return ties(self._data)
+        return dependences(self._data)
 
     @property
     def fidelity(self) -> pd.DataFrame:

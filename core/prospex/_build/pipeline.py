@@ -16,7 +16,7 @@ from prospex._build.learn.networks import edge_faults
 from prospex._build.learn.stage import learn
 from prospex._build.precompiling import precompiling
 from prospex._build.predict.stage import dropped_rows, predict
-from prospex._build.publish.stage import gather
+from prospex._build.publish.stage import gather_source
 from prospex._publish.publication import publish
 from prospex._publish.scores import with_scores
 from prospex._query.data import ExplainerData
@@ -40,7 +40,7 @@ def run_stages(request: Request) -> ExplainerData:
     progress("Learning the network", 0.25)
     learnt = learn(request, ingested, predicted, board)
     progress("Testing the network on held-out rows", 0.75)
-    gathered, stream = gather(request, predicted, board, learnt), ingested.table.stream
+    gathered, stream = gather_source(request, predicted, board, learnt), ingested.table.stream
     source = gathered.source
     with second_core() as worker:
         evaluating = worker.submit(evaluate, request, board, learnt, source, stream("evaluate"))

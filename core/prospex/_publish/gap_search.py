@@ -17,6 +17,7 @@ from scipy.special import rel_entr
 
 from prospex._base.types import AVERAGE, TRUTH, Flags, Floats, Ints
 from prospex._query.gaps import Finding
+from prospex._query.intervals import FAMILY_ERROR_RATE
 from prospex._totals.census import Group
 from prospex._totals.coarsening import censored
 from prospex._totals.published import MOST_CLICKS
@@ -24,7 +25,6 @@ from prospex._totals.sums import Tally
 from prospex._variables.labels import Labels
 from prospex._variables.ranges import significant
 
-_FALSE_ALARMS = 0.05  # for all of an outcome's classes together, in both directions
 _BEAM = 12  # pairs that are extended by a third click
 _ROUNDS = 12  # about six groups for each direction, which is what a page can show
 _LEAST_SIZE = 20  # effective rows; in fewer, the test's normal approximation fails
@@ -91,7 +91,7 @@ def find_gaps(
                 [own.chances(focus) for own in risks or (first.labels, second.labels)],
             )
             size = min(t.overall.size / t.overall.rows for t in (first, second))
-        alarms = _FALSE_ALARMS / (1 if focus == AVERAGE else len(states))
+        alarms = FAMILY_ERROR_RATE / (1 if focus == AVERAGE else len(states))
         comparison = _Comparison(
             values[0], values[1], focus == AVERAGE, bool(risks), numbers[1] == TRUTH, size, alarms
         )

@@ -1,9 +1,8 @@
 """The numbers behind an answer, each worked out when it is first needed."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -19,22 +18,18 @@ from prospex._query.data import ExplainerData
 from prospex._query.description import ModelCard
 from prospex._query.estimate import Estimate, fieldwise, one_of
 from prospex._query.group import Ends, Group
+from prospex._query.information import mutual_information
 from prospex._query.joint import Condition, Joint, Narrowed
-from prospex._query.marginals import Profile
+from prospex._query.marginals import LazyProfile
 from prospex._query.predictor import Predictor
 from prospex._query.rates import Rate
 from prospex._query.typed import Typed
-from prospex._totals.counts import totals_of
+from prospex._totals.counts import Counts, totals_of
 from prospex._totals.published import MOST_CLICKS
 from prospex._variables.evidence import Selection
 
 _RATE_ROWS = 20  # below this, chance alone moves a rate by a fifth
 _CLASH_CLICKS = 12  # the rarest clicks, whose pairs are looked at; every pair would be slow
-
-
-def _entropy(shares: Floats) -> Floats:
-    bits: Floats = -(shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=-1)
-    return bits
 
 
 class QueryArrays:
@@ -80,7 +75,7 @@ class QueryArrays:
         self._overall, self._evidence_notices = overall, evidence_notices
         self._clicks, self._condition = self._split(selection)
         self.is_backward, self._allowed = bool(self._condition), data.index.allowed(self._clicks)
-        self._profile = _Profile(data, self._allowed)
+        self._profile = LazyProfile(data.marginals, self._allowed)
         given = model, self._clicks, self._allowed, self._profile
         self._ranged = Backward(*given, self._condition) if self._condition else Group(*given)
         axes = model.response.axes if model.response and not self.is_backward else {}
@@ -106,7 +101,7 @@ class QueryArrays:
 
         def near(clicks: Selection) -> Group:
             allowed = self._data.index.allowed(clicks)
-            return Group(self._model, clicks, allowed, _Profile(self._data, allowed))
+            return Group(self._model, clicks, allowed, LazyProfile(self._data.marginals, allowed))
 
         return Typed(ranged, Drawn(self._model, response, self._allowed), self.values, near)
 
@@ -239,8 +234,13 @@ class QueryArrays:
 
     @cached_property
     def _next_clicks(self) -> Joint:
-        clicks, allowed = self._clicks, self._allowed
-        count: Any = cache(lambda counts: counts.by_state(clicks))
+        clicks, allowed, totals = self._clicks, self._allowed, dict[Counts, Floats | None]()
+
+        def count(counts: Counts) -> Floats | None:
+            if counts not in totals:
+                totals[counts] = counts.by_state(clicks)
+            return totals[counts]
+
         return Joint(
             self._model,
             lambda target: target.previews(count(target.counts), allowed),
@@ -362,10 +362,7 @@ class QueryArrays:
         return {name: found[name] for name in self.selection}
 
     def _information(self, previews: Floats) -> Floats:
-        starts = self._data.index.starts[:-1]
-        mixed = np.add.reduceat(self.bars[:, None] * previews, starts)
-        left = np.add.reduceat(self.bars * _entropy(previews), starts)
-        return np.maximum(_entropy(mixed) - left, 0.0)
+        return mutual_information(self.bars, previews, self._data.index.starts[:-1])
 
     @cached_property
     def bits(self) -> Floats:
@@ -443,18 +440,6 @@ class QueryArrays:
         drawn = Drawn(self._model, self._model.response, self._allowed)
         drawn.rake(self.bars, self._group)
         return drawn
-
-
-class _Profile:
-    """A group's profile, worked out at the first call."""
-
-    def __init__(self, data: ExplainerData, allowed: Flags) -> None:
-        self._data, self._allowed = data, allowed
-        self._profile: Profile | None = None
-
-    def __call__(self) -> Profile:
-        self._profile = self._profile or self._data.marginals.profile(self._allowed)
-        return self._profile
 
 
 def is_from(arrays: QueryArrays, data: ExplainerData) -> bool:

@@ -33,21 +33,16 @@ class Backward(Group):
     ) -> None:
         super().__init__(model, clicks, allowed, profile)
         self._condition, self._whole = condition, Group(model, clicks, allowed, profile)
-        self.joint, self.figures = self._whole.joint, self._whole.figures  # type: ignore[method-assign]
+        self.joint, self._figures = self._whole.joint, self._whole._figures
         self._narrowed: Narrowed = self.joint.given(condition)
         self.share = float(self._narrowed.share[0])
 
     @cached_property
-    def _row_labels(self) -> Ints | None:
-        bands, own = self.model.bands, self.model.row_labels
-        return None if own is None else bands.labels[bands.of_rows] if bands else own.states
-
-    @cached_property
     def members(self) -> Ints | None:
         rows, truth = self._whole.members, self.model.truth
-        if rows is None or self._row_labels is None:
+        if rows is None or self.model.row_states is None:
             return None
-        rows = rows[self._condition.predicted[self._row_labels[rows]]]
+        rows = rows[self._condition.predicted[self.model.row_states[rows]]]
         if truth and isinstance(truth.counts, KeptRows) and not self._condition.true.all():
             rows = rows[np.append(self._condition.true, False)[truth.counts.states[rows]]]
         return rows

@@ -52,8 +52,7 @@ def counted_parts(model: Predictor, clicks: Selection) -> Parts | None:
     if not isinstance(counts, PublishedTotals) or (whole := counts.of(clicks)) is None:
         return None
     partitions: list[tuple[int, Ints]] = [(model.number, np.arange(classes))]
-    if bands and model.calibration:
-        strata = np.searchsorted(model.calibration.strata, bands.parents, "right")
+    if bands and (strata := model.strata) is not None:
         partitions = [(SCORES + model.number, strata), (model.number, bands.labels_from(bands.own))]
     width, found = model.truth.estimator.index.width, []
     for number, part_of in partitions:

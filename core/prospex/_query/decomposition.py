@@ -13,12 +13,11 @@ from prospex._base.types import Floats
 from prospex._query import asking
 from prospex._query.arrays import QueryArrays, drawn_cases, group_of
 from prospex._query.cases import Change, Drawn
-from prospex._query.intervals import chi_squared_bar
+from prospex._query.intervals import FAMILY_ERROR_RATE, chi_squared_bar
 from prospex._query.probe import Metric, Probe
 from prospex._totals.sums import Z90
 from prospex._variables.variable import Variable
 
-_FALSE_ALARMS = 0.05  # the chance of calling any feature different between two like groups
 _TRIED = 12  # features that get what-ifs; the others' parts are small, and stay in the rest
 _CASES = 96  # of each group; a pinned page works the parts out at every click
 _OWN_ERROR = 0.1  # of a part, from those few cases and from the response model
@@ -128,7 +127,7 @@ def _differ(bars: Floats, sizes: Floats, tests: int) -> bool:
     pooled = sizes @ bars / sizes.sum()
     seen = pooled > 1e-9
     statistic = (np.diff(bars, axis=0)[0, seen] ** 2 / pooled[seen]).sum() / (1 / sizes).sum()
-    return bool(statistic > chi_squared_bar(max(seen.sum() - 1, 1), _FALSE_ALARMS / tests))
+    return bool(statistic > chi_squared_bar(max(seen.sum() - 1, 1), FAMILY_ERROR_RATE / tests))
 
 
 def proxies(probe: Probe, name: str) -> dict[str, float]:

@@ -49,7 +49,7 @@ def reliance(card: ModelCard, names: list[str], tied: dict[tuple[str, str], floa
     return Reliance(leans, is_inferred, near_copies)
 
 
-def ties(data: ExplainerData) -> dict[tuple[str, str], float]:
+def dependences(data: ExplainerData) -> dict[tuple[str, str], float]:
     """The pairs whose cross table is beyond chance, with the strongest first.
 
     Over the cases that have both values, strength = (d - c) / (g - c). Here d is the table's total

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from prospex._query.arrays import QueryArrays, group_of
+from prospex._query.intervals import FAMILY_ERROR_RATE
 from prospex._totals.sums import Z90
 from prospex._variables.evidence import Selection
 
 SHARES = "risk", "observed", "flagged", "recall", "precision", "false_positive_rate"
 MEANS = "expected", "observed", "error"
-_FALSE_ALARMS = 0.05  # the chance of naming any difference where there is none
 
 
 class Figure(NamedTuple):
@@ -95,7 +95,7 @@ class Breakdown:
         ]
         found: dict[str, list[int]] = {measure: [] for measure in self.measures}
         for rank, (z, measure, at) in enumerate(sorted(tests, reverse=True)):
-            if z <= -NormalDist().inv_cdf(_FALSE_ALARMS / 2 / (len(tests) - rank)):
+            if z <= -NormalDist().inv_cdf(FAMILY_ERROR_RATE / 2 / (len(tests) - rank)):
                 break
             found[measure].append(at)
         return found

@@ -22,6 +22,7 @@ from prospex._variables.evidence import Selection
 Ends = tuple[Floats, Floats]
 
 _CURVE_GAIN = 0.4  # of a counted odds ratio's variance, for one that is read from a smooth curve
+_FURTHEST = 5.0  # in log odds from a group's level; a rate of nearly 0 would have no end of doubt
 
 
 class Group:
@@ -176,12 +177,11 @@ class Group:
 
     def calibration(self, least_share: float) -> list[CalibrationPoint]:
         """A point for each stratum, with those under `least_share` joined to a neighbour."""
-        bands, curve = self.model.bands, self.model.calibration
-        if not (bands and curve and self.truth and self.model.truth):
+        bands, curve, strata = self.model.bands, self.model.calibration, self.model.strata
+        if not (bands and curve and self.truth and self.model.truth) or strata is None:
             return []
         table, points = self.table, []
         mass, happened = table.sum(axis=1), table[:, bands.risk.positive]
-        strata = np.searchsorted(curve.strata, bands.parents, "right")
         starts = _joined(mass, np.flatnonzero(np.diff(strata, prepend=-1)), least_share)
         counted = self.parts.lines if self.parts else np.zeros((len(mass), 0), np.bool_)
         for inside in np.split(np.arange(len(mass)), starts[1:]):
@@ -192,9 +192,11 @@ class Group:
             # The group's level, its slope, and everyone's curve are then all in doubt.
             if not is_counted:
                 own_odds, usual_odds = logit(np.array([rate, happened.sum()]))
-                distance = own_odds - usual_odds
+                distance = float(own_odds - usual_odds)
                 level = self.truth.size * happened.sum() * (1 - happened.sum())
-                variance = 1 / max(level, 1e-9) + curve.variance * min(float(distance) ** 2, 25)
+                variance = (
+                    1 / max(level, 1e-9) + curve.variance * min(abs(distance), _FURTHEST) ** 2
+                )
                 everyone = self.model.truth.overall.size * bands.overall[inside].sum()
                 size = 1 / (variance * rate * (1 - rate) + 1 / max(everyone, 1))
             score, ends = mass[inside] @ bands.means[inside] / share, wilson(rate, size)

@@ -13,6 +13,8 @@ from prospex._base.types import Floats
 from prospex._totals.sums import Z90, Summary
 from prospex._variables.amounts import Amounts
 
+FAMILY_ERROR_RATE = 0.05  # the chance that a search names any difference where there is none
+
 Excess = Annotated[float, Field(ge=0, le=1e3)]
 
 # The share of each click's own sampling variance that an estimate inherits. The rows cannot show

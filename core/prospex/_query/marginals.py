@@ -52,6 +52,19 @@ class Marginals:
         return Profile(bars, share, click_shares.tolist())
 
 
+class LazyProfile:
+    """A group's profile, worked out at the first call."""
+
+    def __init__(self, marginals: Marginals, allowed: Flags) -> None:
+        self._marginals, self._allowed = marginals, allowed
+        self._profile: Profile | None = None
+
+    def __call__(self) -> Profile:
+        """See `Marginals.profile`."""
+        self._profile = self._profile or self._marginals.profile(self._allowed)
+        return self._profile
+
+
 @kernel
 def _correct(
     bars: Floats,

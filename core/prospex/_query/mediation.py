@@ -9,9 +9,9 @@ import numpy as np
 from prospex._base.types import Floats
 from prospex._query.arrays import QueryArrays
 from prospex._query.drivers import Curve, Driver, centred, deviation
+from prospex._query.intervals import FAMILY_ERROR_RATE
 from prospex._totals.sums import Z90
 
-_FALSE_ALARMS = 0.05  # over all states of all features
 # A gap can be sure and yet too small to see.
 _LEAST_OF_OWN = 0.25  # of the feature's larger effect
 _LEAST_OF_TOP = 0.05  # of any feature's largest
@@ -38,7 +38,7 @@ def mediations(
     known = [(driver, driver.changed) for driver in drivers if driver.changed]
     if not known:
         return {}
-    z = -NormalDist().inv_cdf(_FALSE_ALARMS / 2 / sum(len(d.states) for d, _ in known))
+    z = -NormalDist().inv_cdf(FAMILY_ERROR_RATE / 2 / sum(len(d.states) for d, _ in known))
     top, found = max(max(d.associated, d.direct) for d, _ in known), {}
     directs = {}  # for every state, with 0 for those that a curve leaves out
     for driver, changed in known:

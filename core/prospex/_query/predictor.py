@@ -1,7 +1,11 @@
 """One model at one threshold, beside the truth."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
+
+from prospex._base.types import Ints
 from prospex._query.bands import Bands
 from prospex._query.calibration import Calibration
 from prospex._query.rates import Association
@@ -29,6 +33,19 @@ class Predictor:
     calibration: Calibration | None = None
     memo: dict[str, float] = field(default_factory=dict, init=False, compare=False)
     """Figures for everyone, which many answers need."""
+
+    @cached_property
+    def row_states(self) -> Ints | None:
+        """Each kept row's label at the threshold in force."""
+        bands, own = self.bands, self.row_labels
+        return None if own is None else bands.labels[bands.of_rows] if bands else own.states
+
+    @cached_property
+    def strata(self) -> Ints | None:
+        """Each band's stratum of the calibration curve."""
+        if not (self.bands and self.calibration):
+            return None
+        return np.searchsorted(self.calibration.strata, self.bands.parents, "right")
 
     @property
     def threshold(self) -> float | None:

@@ -14,6 +14,7 @@ from prospex._query.cases import Change, Drawn, moved_alike
 from prospex._query.cross import cross_tables
 from prospex._query.estimate import Estimate, fieldwise
 from prospex._query.group import Ends, Group
+from prospex._query.openness import LEAST_VARIANCE, anchoring, unaveraged
 from prospex._query.target import Figures, GivenFigures
 from prospex._response.heads import ScalarHead
 from prospex._totals.sums import Z90
@@ -33,6 +34,9 @@ _SURE_LOG_ODDS = 2.0  # between a class's prediction and its truth, for the trut
 _LABEL_ERROR = 0.12  # of the variance of one case's label
 _MOST_ROWS = 400  # that a typed number's share is ever taken to be worth
 _PREVIEW_CASES = 32  # of a whole record, which differ only within its ranges
+_FURTHEST_BEYOND = 0.7  # of a step between ranges, for which an outermost one's trend is carried on
+_BAR_LIFTS = 0.2, 20.0  # bounds, as a trend that is carried on could turn a bar negative
+_LEAK = 0.02  # of the other figure, so that what a range never has can still follow a number
 _TINY = 1e-12
 
 
@@ -47,7 +51,7 @@ class Typed(Group):
         near: Callable[[dict[str, tuple[int, ...]]], Group],
     ) -> None:
         super().__init__(ranged.model, ranged.clicks, ranged.allowed, ranged.profile)
-        self.ranged, self.drawn, self.figures = ranged, drawn, ranged.figures  # type: ignore[method-assign]
+        self.ranged, self.drawn, self._figures = ranged, drawn, ranged._figures
         self._neighbours = self._leanings(values, near)
         if not drawn.is_complete:
             drawn.rake(ranged.profile().bars, ranged)
@@ -59,7 +63,7 @@ class Typed(Group):
         # The less is left open, the less the range's own figure has to add.
         self._open = 0.0 if drawn.is_complete and not ranged.counted else drawn.openness(drawn.said)
         self._left_open = drawn.share_open(values)
-        anchor = min(2 * self._open, 1)
+        anchor = anchoring(self._open)
         anchored = moved_alike(ranged.estimate, before, after)
         self.estimate = fieldwise(lambda own, moved: own + anchor * (moved - own), after, anchored)
 
@@ -79,7 +83,12 @@ class Typed(Group):
             other = state + step if 0 <= state + step < len(masses) else state - step
             if 0 <= other < len(masses):
                 part = (rank - middles[state]) / (middles[other] - middles[state])
-                found.append((float(np.clip(part, -0.7, 1)), near(self.clicks | {name: (other,)})))
+                found.append(
+                    (
+                        float(np.clip(part, -_FURTHEST_BEYOND, 1)),
+                        near(self.clicks | {name: (other,)}),
+                    )
+                )
         return found
 
     @cached_property
@@ -88,9 +97,8 @@ class Typed(Group):
         own, index = self.ranged.profile().bars, self.model.labels.estimator.index
         bars = own.copy()
         for part, neighbour in self._neighbours:
-            bars *= (1 - part + part * (neighbour.profile().bars + _TINY) / (own + _TINY)).clip(
-                0.2, 20
-            )
+            lifts = 1 - part + part * (neighbour.profile().bars + _TINY) / (own + _TINY)
+            bars *= lifts.clip(*_BAR_LIFTS)
         shares: Floats = bars / np.add.reduceat(bars, index.starts[:-1])[index.owner]
         return shares
 
@@ -101,8 +109,7 @@ class Typed(Group):
 
     @property
     def _kept(self) -> float:
-        """The share of one case's error variance that is left in the group's mean."""
-        return _SHARED_ERROR + (1 - _SHARED_ERROR) * (1 - self._open) ** 4
+        return float(unaveraged(self._open, _SHARED_ERROR))
 
     def _widened(self, ends: Ends | tuple[float, float], before: Floats, after: Floats) -> Floats:
         """An interval for a level: the range's as far as that still counts, and the net's own."""
@@ -111,17 +118,17 @@ class Typed(Group):
             moved, draws = max(moved, self._left_open), _AMOUNT_DRAWS * draws
         own = self._kept * self._said.doubt**2 + (_MOVE_ERROR * moved * (after - before)) ** 2
         own += draws**2 * self.drawn.response.data.variance
-        widths = np.sqrt((min(2 * self._open, 1) * np.subtract(ends, before)) ** 2 + Z90**2 * own)
+        widths = np.sqrt((anchoring(self._open) * np.subtract(ends, before)) ** 2 + Z90**2 * own)
         return np.array([after - widths[0], after + widths[1]])
 
     @cached_property
     def labels(self) -> Figures:
         whole, (shares, mean, _) = self.ranged.labels, self.estimate
-        each, anchor = self.drawn.said.shares, min(2 * self._open, 1)
+        each, anchor = self.drawn.said.shares, anchoring(self._open)
         # The net can only be wrong about the cases that it is unsure of.
         own = _LABEL_ERROR * np.sqrt(self._kept) * (self.drawn.weights @ (each * (1 - each)))
         own += (_MOVE_ERROR * self._open * (shares - whole.estimate.shares)) ** 2
-        excess = (own / (shares * (1 - shares)).clip(0.03)).max()
+        excess = (own / (shares * (1 - shares)).clip(LEAST_VARIANCE)).max()
         size = 1 / (
             anchor**2 / whole.size + excess + (anchor * self._draw_error) ** 2 + 1 / _MOST_ROWS
         )
@@ -206,14 +213,14 @@ class Typed(Group):
             trust = (trust / _SURE_LOG_ODDS).clip(0, 1)
 
             def by_risk(lines: Floats, risk: Floats) -> Floats:
-                odds = (0.98 * true + 0.02 * usual + _TINY) * (
+                odds = (true + _LEAK * (usual - true) + _TINY) * (
                     (risk + _TINY) / (usual + _TINY)
                 ) ** trust
                 shares: Floats = odds / odds.sum()
                 return shares
 
             return by_risk
-        said = 0.98 * self.ranged.lines + 0.02 * self._drawn_lines + _TINY
+        said = (1 - _LEAK) * self.ranged.lines + _LEAK * self._drawn_lines + _TINY
         given = cross_tables(model, said[None], true[None], len(self.clicks))[0] + _TINY**2
         given /= given.sum(axis=1, keepdims=True)
         return lambda lines, risk: lines @ given

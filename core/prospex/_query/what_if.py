@@ -11,6 +11,7 @@ from prospex._query.cases import Change, Drawn, moved_alike
 from prospex._query.estimate import Estimate, fieldwise, one_of
 from prospex._query.group import Ends, Group
 from prospex._query.intervals import wilson_ends
+from prospex._query.openness import LEAST_VARIANCE, anchoring, unaveraged
 from prospex._totals.sums import Z90
 
 # An effect's own error. All three are set by the benchmark's coverage and its wrong arrows.
@@ -119,8 +120,7 @@ def effects_of(
     before, after = drawn.said, drawn.said_with(news)
     results = moved_alike(own, *(drawn.estimate(said.mean(weights)) for said in (before, after)))
     openness = np.maximum(drawn.openness(before), drawn.openness(after))
-    # Cases that are alike share their errors, and in a varied group those partly cancel.
-    kept = (_SHARED_ERROR + (1 - _SHARED_ERROR) * (1 - openness) ** 4) * (moved @ weights)
+    kept = unaveraged(openness, _SHARED_ERROR) * (moved @ weights)
     errors = []
     for field in range(2):
         usual = [sum(response.data.errors.get(n, (0, 0))[field] ** 2 for n in new) for new in news]
@@ -136,7 +136,7 @@ def effects_of(
         None if own.risk is None else errors[1] + 0 * own.risk,
     )
     return [
-        Effect(one_of(results, at), one_of(each, at), min(2 * float(openness[at]), 1))
+        Effect(one_of(results, at), one_of(each, at), anchoring(openness[at]))
         if is_moved
         else no_effect(own)
         for at, is_moved in enumerate(moved.any(axis=1).tolist())
@@ -154,7 +154,7 @@ def with_intervals(rows: int | None, group: Group, effects: dict[str, Effect]) -
         errors = fieldwise(
             lambda error, part, by=openness: error * (1 - by * (1 - part)), cautious, _FOR_INTERVALS
         )
-        excess = errors.shares**2 / (shares * (1 - shares)).clip(0.03)
+        excess = errors.shares**2 / (shares * (1 - shares)).clip(LEAST_VARIANCE)
         result.intervals[label] = wilson_ends(shares, (1 / (1 / model.size + excess)).tolist())
         if model.mean_interval:
             down, up = _widths(model.mean_interval, before.mean, errors.mean).tolist()

@@ -12,7 +12,7 @@ from prospex._build.common.columns import Column
 from prospex._build.common.people import person_keys, person_numbers
 from prospex._build.common.request import LongFile, Request
 from prospex._build.common.weights import checked_weights, with_mean_one
-from prospex._build.discretize.tally import Tallier, Tally
+from prospex._build.discretize.coded_columns import CodedColumn, ColumnCoder
 from prospex._build.ingest.stage import Ingested
 from prospex._build.predict.stage import Predicted
 from prospex._variables.labels import Labels
@@ -22,7 +22,7 @@ from prospex._variables.labels import Labels
 class AllRows:
     """The census before its states are chosen. A person's rows lie together."""
 
-    tallies: dict[str, Tally]
+    coded: dict[str, CodedColumn]
     """Empty if the table has every row."""
     labels: dict[int, Labels]
     persons: Ints | None
@@ -42,7 +42,7 @@ class AllRows:
         return len(self) if self.persons is None else int(self.persons[-1]) + 1
 
 
-def gather(
+def read_all_rows(
     request: Request,
     ingested: Ingested,
     predicted: Predicted,
@@ -51,22 +51,22 @@ def gather(
 ) -> AllRows:
     """Numbers are kept only as their ranges, so `edges` must be final."""
     frame, counted, cases = request.frame, ingested.counted, request.spec.cases
-    talliers = {
-        column.name: Tallier(column, edges.get(column.name), column.cells(frame[:0]).dtype)
+    coders = {
+        column.name: ColumnCoder(column, edges.get(column.name), column.cells(frame[:0]).dtype)
         for column in columns
         if request.file or len(counted.places) > len(ingested.table)
     }
     if request.file:
-        return _from_file(request, request.file, ingested, predicted, talliers)
-    tallies = {}
-    for name, tallier in talliers.items():
-        tallier.add(tallier.column.cells(frame).take(counted.places))
-        tallies[name] = tallier.finish(slice(None))
+        return _from_file(request, request.file, ingested, predicted, coders)
+    coded = {}
+    for name, coder in coders.items():
+        coder.add(coder.column.cells(frame).take(counted.places))
+        coded[name] = coder.finish(slice(None))
     names = [str(name) for name in frame[cases].take(counted.places)] if cases else None
     rows = counted.source_rows
     sample = len(counted.places)
     return AllRows(
-        tallies,
+        coded,
         predicted.counted_labels,
         counted.persons,
         counted.weights,
@@ -82,7 +82,7 @@ def _from_file(
     file: LongFile,
     ingested: Ingested,
     predicted: Predicted,
-    talliers: Mapping[str, Tallier],
+    coders: Mapping[str, ColumnCoder],
 ) -> AllRows:
     spec, start, unseen = request.spec, 0, False
     labels: dict[int, list[Labels]] = {n: [] for n in predicted.counted_labels}
@@ -106,8 +106,8 @@ def _from_file(
             unseen, rows, keep[keep.copy()] = True, rows[known], known
         for n, own in said.items():
             labels[n].append(own.take(np.flatnonzero(known)))
-        for tallier in talliers.values():
-            tallier.add(tallier.column.cells(rows))
+        for coder in coders.values():
+            coder.add(coder.column.cells(rows))
         if request.person is not None:
             keys.append(person_keys(rows[request.person.name]))
         if spec.weights:
@@ -126,7 +126,7 @@ def _from_file(
         now_at[order] = np.arange(len(order))
         persons, in_table = persons[order], now_at[in_table]
     return AllRows(
-        {name: own.finish(order if keys else slice(None)) for name, own in talliers.items()},
+        {name: own.finish(order if keys else slice(None)) for name, own in coders.items()},
         {n: parts[0].join(*parts[1:]).take(order) for n, parts in labels.items()},
         persons,
         with_mean_one(np.concatenate(weights)[order]) if weights else None,

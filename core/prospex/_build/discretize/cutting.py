@@ -98,25 +98,31 @@ def variable_of(
     effects: Mapping[str, Floats] | None = None,
 ) -> Variable:
     """A table's column as states. Where `rows` are more than the table's, their people count."""
-    own, tally = spec.column(column.name), rows.tallies.get(column.name) if rows else None
+    own, coded_column = spec.column(column.name), rows.coded.get(column.name) if rows else None
     levels, outlying = column.levels, []
     coded = Codes() if edges is None else _codes(column, spec)
     if not {*coded.around([])} <= {*(edges or [])}:  # as with the edges of `states_from`
         coded = Codes()
-    if rows and tally and not tally.ranged:
-        by_code = count_people(tally.codes, rows.persons, len(tally.key.values))
-        order = 1 + tally.key.values[1:].argsort()
-        values, people, levels = tally.key.values[order], by_code[order], tally.key.levels
+    if rows and coded_column and not coded_column.ranged:
+        by_code = count_people(coded_column.codes, rows.persons, len(coded_column.key.values))
+        order = 1 + coded_column.key.values[1:].argsort()
+        values, people, levels = (
+            coded_column.key.values[order],
+            by_code[order],
+            coded_column.key.levels,
+        )
         if column.kind == "category" and own.order is None:
-            codes = outlying_levels(tally.codes, by_code, rows.labels.values(), spec.min_group)
-            outlying = [levels[int(tally.key.values[code])] for code in codes]
+            codes = outlying_levels(
+                coded_column.codes, by_code, rows.labels.values(), spec.min_group
+            )
+            outlying = [levels[int(coded_column.key.values[code])] for code in codes]
     elif edges is None:
         values, people = states.value_counts(column)
     else:
         values, people = np.zeros(0), np.zeros(0, int)
     sample = column.values
-    if tally:
-        column = replace(column, values=np.append(column.values, tally.extremes))
+    if coded_column:
+        column = replace(column, values=np.append(column.values, coded_column.extremes))
 
     if column.kind == "category":
         counts = {levels[int(v)]: int(count) for v, count in zip(values, people, strict=True)}

@@ -11,7 +11,7 @@ from prospex._build.common.names import no_features
 from prospex._build.common.people import count_people
 from prospex._build.common.request import Request
 from prospex._build.discretize import choosing
-from prospex._build.discretize.all_rows import AllRows, gather
+from prospex._build.discretize.all_rows import AllRows, read_all_rows
 from prospex._build.discretize.cutting import choose_edges, variable_of
 from prospex._build.discretize.decisions import decisions
 from prospex._build.discretize.earlier import earlier_variables, inherited
@@ -90,7 +90,7 @@ def discretize(request: Request, ingested: Ingested, predicted: Predicted) -> Di
     edges = choose_edges(allowed, sample, shares, ordered, request.discretizer, spec)
     earlier, changed = earlier_variables(request, allowed)
     edges |= {name: list(earlier[name].edges) for name in earlier.keys() & edges.keys()}
-    rows = gather(request, ingested, predicted, allowed, edges)
+    rows = read_all_rows(request, ingested, predicted, allowed, edges)
     crowded = [column.name for column in allowed if len(column.levels) > MAX_LEVELS]
     effects = level_effects(ingested.table, predicted, crowded)
     variables = [
@@ -99,7 +99,7 @@ def discretize(request: Request, ingested: Ingested, predicted: Predicted) -> Di
     variables = [inherited(earlier[v.name], v) if v.name in earlier else v for v in variables]
     too_few = notice("too_few_differ", min_group=spec.min_group)
     for variable in (variable for variable in variables if len(variable.states) < 2):
-        constant = variable.name in rows.tallies and len(variable.levels) == 1
+        constant = variable.name in rows.coded and len(variable.levels) == 1
         exclusions[variable.name] = notice("constant") if constant else too_few
     choosing.check_required(spec, exclusions)
 
@@ -116,8 +116,10 @@ def discretize(request: Request, ingested: Ingested, predicted: Predicted) -> Di
     rng, share = ingested.table.stream("discretize"), spec.min_group / 2 / rows.people
     features, codes, pool_codes = [], [], []
     for variable, place, line in zip(variables, places, lines, strict=True):
-        if tally := rows.tallies.get(variable.name):
-            line[:] = states_of(variable, tally.key, tally.key.values).astype(np.uint8)[tally.codes]
+        if coded_column := rows.coded.get(variable.name):
+            line[:] = states_of(variable, coded_column.key, coded_column.key.values).astype(
+                np.uint8
+            )[coded_column.codes]
         else:
             line[rows.in_table] = states_of(variable, columns[place], columns[place].values)
         small = count_people(line, rows.persons, len(variable.states)) < spec.min_group

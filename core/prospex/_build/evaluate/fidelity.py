@@ -8,6 +8,7 @@ import numpy as np
 from prospex._base.types import Floats, Ints
 from prospex._query.description import CalibrationBand, Fidelity, Skill, WeakGroup
 from prospex._query.estimate import Estimate, fieldwise
+from prospex._query.intervals import FAMILY_ERROR_RATE
 from prospex._query.target import Target
 from prospex._totals.census import Census
 from prospex._totals.published import MOST_CLICKS
@@ -171,7 +172,7 @@ def _weak_groups(
     ).max(1)
     gaps = abs(seen.shares - said).sum(axis=1) / 2
     # So many groups are tried that the largest surprise by chance alone is seldom above this.
-    by_chance = np.sqrt(2 * np.log(20 * said.size))
+    by_chance = np.sqrt(2 * np.log(said.size / FAMILY_ERROR_RATE))
     return [
         WeakGroup(
             clicks=clicks[i],

@@ -23,7 +23,9 @@ class Gathered:
     notices: list[Notice]
 
 
-def gather(request: Request, predicted: Predicted, board: Discretized, learnt: Learnt) -> Gathered:
+def gather_source(
+    request: Request, predicted: Predicted, board: Discretized, learnt: Learnt
+) -> Gathered:
     """The first half of the fifth stage."""
     spec, index = request.spec, board.index
     coefficients = {

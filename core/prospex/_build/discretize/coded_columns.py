@@ -12,7 +12,7 @@ from prospex._build.common.columns import Column, in_order
 
 
 @dataclass(frozen=True)
-class Tally:
+class CodedColumn:
     """Each row's code, and what the codes stand for."""
 
     codes: Array
@@ -23,7 +23,7 @@ class Tally:
     """Values that the states must allow for, such as the least, and NaN if any is missing."""
 
 
-class Tallier:
+class ColumnCoder:
     """Codes a column batch by batch. Levels and a number's few values keep their identity."""
 
     def __init__(self, column: Column, edges: list[float] | None, dtype: Any) -> None:
@@ -61,7 +61,7 @@ class Tallier:
         if len(finite):
             self._extremes += [finite.min(), finite.max(), *finite[finite != np.floor(finite)][:1]]
 
-    def finish(self, order: Ints | slice) -> Tally:
+    def finish(self, order: Ints | slice) -> CodedColumn:
         """The rows in some order. It gives up the batches, to free their memory."""
         codes, self._parts = np.concatenate(self._parts)[order], []
         levels, values = [], [*self._codes] if self._edges is None else [-np.inf, *self._edges]
@@ -70,4 +70,4 @@ class Tallier:
             place = {level: index for index, level in enumerate(levels)}
             values = [place[level] for level in self._codes]
         key = replace(self.column, values=np.array([np.nan, *values]), levels=levels)
-        return Tally(codes, key, self._edges is not None, np.array(self._extremes))
+        return CodedColumn(codes, key, self._edges is not None, np.array(self._extremes))
