@@ -56,7 +56,7 @@ def test_evidence_on_top_of_fixed_evidence_agrees_with_enumeration(seed):
             *(enumerated(network, case * line) for line in lines), strict=True
         )
         np.testing.assert_allclose(logs, expected, atol=1e-12)
-        np.testing.assert_allclose(scenarios.propagate(case)[0], marginals, atol=1e-12)
+        np.testing.assert_allclose(scenarios.propagate(case[None])[0], marginals, atol=1e-12)
         np.testing.assert_allclose(network.propagate(case * lines)[0], marginals, atol=1e-12)
 
 

@@ -59,7 +59,7 @@ class Scenarios:
         return self._engine.log_probabilities(every).reshape(len(likelihoods), -1)
 
     def propagate(self, likelihood: Floats) -> tuple[Floats, Floats]:
-        """One case's marginals and log probability, by line."""
-        if found := self._in_forest(likelihood[None], marginals=True):
+        """One case's marginals and log probability, by line. It has a first axis of one."""
+        if found := self._in_forest(likelihood, marginals=True):
             return found[0][0], found[1][0]
         return self._engine.propagate(likelihood * self.lines)

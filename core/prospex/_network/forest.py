@@ -116,11 +116,13 @@ class Forest:
         stale, own, messages, by_lane, _ = self._memory()
         nodes = self._given[0].astype(int)
         for line, likelihood in enumerate(lines):
-            own[0], messages[:] = 1.0, np.inf  # a message to a ruled-out state is never sent
+            own[0] = 1.0
             if self.propagate(likelihood[None], marginals=False) is None:
                 return None
             is_stale = stale.repeat(nodes[:, kernels.PARENT_SIZE] * nodes[:, kernels.LANES])
-            found.inverse_messages[line] = np.where(is_stale, 1 / messages, 1.0)
+            # No message is sent to a state that is ruled out.
+            found.inverse_messages[line] = ~is_stale
+            np.divide(1, messages, found.inverse_messages[line], where=is_stale & (messages > 0))
             found.own[line], found.logs[line] = own[0], by_lane[0, :-1]
         return found
 

@@ -53,24 +53,30 @@ def _collect(
             continue
         parent, size, lanes = nodes[node, PARENT], nodes[node, SIZE], nodes[node, LANES]
         is_root = parent == uint64(node)
+        span, first, is_open = nodes[node, PARENT_SIZE] * lanes, nodes[node, MESSAGE], True
+        for above in range(nodes[node, PARENT_SIZE] * uint64(not is_root)):
+            is_open &= likelihood[nodes[parent, COLUMN] + above] > 0.0
+        is_flat = is_open and (lanes == 1 or nodes[node, CHILDREN] == 0)
+        for cell in range(span):
+            messages[first + cell] = 0.0
+        for state in range(size):
+            if likelihood[nodes[node, COLUMN] + state] > 0.0:
+                table, at = nodes[node, TABLE] + state * span, nodes[node, OWN] + state * lanes
+                weight = own[at]
+                for cell in range(span * uint64(is_flat)):  # `own` is the same in every lane
+                    messages[first + cell] += tables[table + cell] * weight
+                for above in range(nodes[node, PARENT_SIZE] * uint64(not is_flat)):
+                    if is_open or likelihood[nodes[parent, COLUMN] + above] > 0.0:
+                        out, cell = first + above * lanes, table + above * lanes
+                        for z in range(lanes):
+                            messages[out + z] += tables[cell + z] * own[at + z]
         for z in range(lanes):
             tops[z] = 0.0
         for above in range(nodes[node, PARENT_SIZE]):
-            if is_root or likelihood[nodes[parent, COLUMN] + above] > 0.0:
-                out = nodes[node, MESSAGE] + above * lanes
-                for z in range(lanes):
-                    messages[out + z] = 0.0
-                for state in range(size):
-                    if likelihood[nodes[node, COLUMN] + state] > 0.0:
-                        cell = (
-                            nodes[node, TABLE] + (state * nodes[node, PARENT_SIZE] + above) * lanes
-                        )
-                        at = nodes[node, OWN] + state * lanes
-                        for z in range(lanes):
-                            messages[out + z] += tables[cell + z] * own[at + z]
-                for z in range(lanes):
-                    ratio = messages[out + z] * base_inverse[out + z]
-                    tops[z] = ratio if ratio > tops[z] else tops[z]
+            out = first + above * lanes
+            for z in range(lanes):
+                ratio = messages[out + z] * base_inverse[out + z]
+                tops[z] = ratio if ratio > tops[z] else tops[z]
         if lanes == 1:
             shared += np.log(tops[0]) if tops[0] > _LEAST_STEP else np.nan
             tops[0] = 1.0 / tops[0]

@@ -124,7 +124,8 @@ class Estimator:
     def previews(self, allowed: Flags) -> Estimate:
         """For every state, were it its feature's only click."""
         # A state's own likelihood is in every line's marginal, so it cancels in the shares.
-        marginals, logs = self._by_outcome.propagate(self._layout.reversible_likelihoods(allowed))
+        likelihoods = self._layout.likelihoods(allowed[None], reversible=True)
+        marginals, logs = self._by_outcome.propagate(likelihoods)
         shift = shifts.for_previews(allowed, self.index.starts, self.index.owner, *self._local)
         return self._finish(marginals.T.take(self._layout.places, 0), logs[None], shift)
 
