@@ -1,4 +1,4 @@
-"""The time and memory of builds, and of the command line."""
+"""The time and memory of builds."""
 
 import os
 import tempfile
@@ -10,9 +10,7 @@ import pandas as pd
 
 import prospex
 from prospex.spec import Spec
-from tests.benchmarks.fidelity import explainer_of
-from tests.benchmarks.timing import OUTPUTS, TimedModel, apart, made_up, median_ms, peak_mb
-from tests.running import PROSPEX, run
+from tests.benchmarks.timing import OUTPUTS, TimedModel, apart, made_up, peak_mb
 
 
 def _build(rows, columns, effort, gives):
@@ -74,15 +72,3 @@ def folders():
             if part in (2, 20):
                 found[f"{part * 500_000:,} rows"] = apart(_from_folder, folder)
     return pd.DataFrame(found).T
-
-
-def commands():
-    """Whole runs of the command line, on the credit table's explainer."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "credit.prospex"
-        explainer_of("credit", truth=True).save(file)
-        lines = {"--help": ["--help"], "query": ["query", file, "Home=rent", "Age=34"]}
-        times = {
-            k: median_ms(lambda w: run(PROSPEX, *w), [v] * 7, 20) / 1000 for k, v in lines.items()
-        }
-    return pd.Series(times, name="s").to_frame()

@@ -1,11 +1,16 @@
 """A build leaves the process, and an explainer, as they were."""
 
+import importlib
 import sys
+from unittest.mock import Mock
 
 import pytest
+from numba.core import event
 
 import prospex
 from prospex import ProspexError
+from prospex._build import precompiling
+from prospex._query.rates import both
 from tests import loans
 from tests.running import ROOT, run
 
@@ -45,3 +50,22 @@ def test_changing_the_list_of_gaps_changes_no_later_one(loan_explainer):
     gaps[0].evidence.clear()
     gaps.clear()
     assert repr(loan_explainer.gaps(against="rule")) == before
+
+
+def test_one_second_process_is_started_once_a_build_compiles(monkeypatch):
+    started = []
+    monkeypatch.setattr(precompiling.os, "process_cpu_count", lambda: 2)
+    monkeypatch.setattr(
+        precompiling.subprocess, "Popen", lambda c, **_: started.append(c) or Mock()
+    )
+    both(0.5, 0.5, 0.0)
+    precompiling._start.cache_clear()
+    with precompiling.precompiling():
+        both(0.5, 0.5, 0.0)
+        assert started == []
+        for _ in range(2):
+            event.start_event("numba:compile", {"dispatcher": both})
+            event.end_event("numba:compile", {"dispatcher": both})
+    ((*_, module),) = started
+    # Its errors would go unseen, so it is run here.
+    importlib.import_module(module)._compile_answers()

@@ -37,14 +37,21 @@ class Net(NamedTuple):
 
     def layers(self, sums: Array) -> tuple[Array, Array, Array]:
         """Both hidden layers, and the outputs."""
-        first = _rectified(sums[:, : len(self.hidden)])
-        second = _rectified(first @ self.hidden + self.hidden_bias)
+        first, second = (np.empty((len(sums), units), np.float32) for units in self.hidden.shape)
+        sums = np.ascontiguousarray(sums, np.float32)
+        gate(sums, sums, first)
+        inputs = first @ self.hidden + self.hidden_bias
+        gate(inputs, inputs, second)
         return first, second, second @ self.output + self.output_bias + sums[:, len(self.hidden) :]
 
 
-def _rectified(values: Array) -> Array:
-    units: Array = np.maximum(values, LEAK * values)
-    return units
+@kernel
+def gate(values: Array, signs: Array, out: Array) -> None:
+    """The leaky rectifier's slope at `signs`, times `values`, for as many columns as fit."""
+    units = min(values.shape[1], out.shape[1])
+    for case in range(len(out)):
+        for unit in range(units):
+            out[case, unit] = values[case, unit] * (float32(1) if signs[case, unit] > 0 else LEAK)
 
 
 @kernel

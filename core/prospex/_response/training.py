@@ -9,7 +9,7 @@ from numba import float32, int64, uint64
 from prospex._base.jit import kernel
 from prospex._base.types import Array, Ints
 from prospex._response.axes import Axis
-from prospex._response.net import LEAK, UNITS, Net, add_line
+from prospex._response.net import UNITS, Net, add_line, gate
 
 _RATE = 0.006  # Adam's step size, which falls to zero
 _WARM_UP_STEPS = 50  # the rate rises from zero while the moments rest on few batches
@@ -62,8 +62,8 @@ def train(
         first, second, outputs = net.layers(sums)
         errors[:, units:] = last = gradient(outputs, rows).astype(np.float32, copy=False)
         back = np.empty_like(second)
-        _through_rectifier(last @ net.output.T, second, back)
-        _through_rectifier(back @ net.hidden.T, first, errors)
+        gate(last @ net.output.T, second, back)
+        gate(back @ net.hidden.T, first, errors)
         slopes.output[:], slopes.output_bias[:] = second.T @ last, ones @ last
         slopes.hidden[:], slopes.hidden_bias[:] = first.T @ back, ones @ back
         rate = _RATE * min(step / _WARM_UP_STEPS, 1) * (1 - step / (len(batches) + 1))
@@ -72,13 +72,6 @@ def train(
         taken, batch = batch, positions.take(batches[step % len(batches)], 0)
         _step_table(blocks, steps, rate, taken, errors, table, batch, sums)
     return Net(*(array.copy() for array in net))
-
-
-@kernel
-def _through_rectifier(errors: Array, units: Array, out: Array) -> None:
-    for case in range(len(units)):
-        for unit in range(units.shape[1]):
-            out[case, unit] = errors[case, unit] * (float32(1) if units[case, unit] > 0 else LEAK)
 
 
 @kernel
