@@ -65,7 +65,7 @@ class Bands:
                 else mean >= threshold
             )
             self._fractions[self.cut - 1 : self.cut + 1] = 1 - above, above
-        self._hats = np.ascontiguousarray(risk.soft_labels(self.means))
+        self._knots, self._hats = risk.terms(self.means)
         self.overall: Floats = held.totals.sums[0, CLASSES][self.parents] * self._fractions
         self.overall /= self.overall.sum()
 
@@ -98,7 +98,8 @@ class Bands:
         It is found by generalised iterative scaling, as a band's two-hot shares sum to 1.
         """
         shares = np.empty((len(knot_shares), len(self.overall)))
-        _scale_to_knots(self.overall, self._hats, np.add(knot_shares, _TINY, order="C"), shares)
+        wanted = np.add(knot_shares, _TINY, order="C")
+        _scale_to_knots(self.overall, self._knots, self._hats, wanted, shares)
         return shares
 
     def by_label(self, shares: Floats) -> Floats:
@@ -140,9 +141,11 @@ def rescale(shares: Floats, first: int, flagged: Floats) -> None:
 
 
 @kernel
-def _scale_to_knots(overall: Floats, hats: Floats, wanted: Floats, shares: Floats) -> None:
-    """Each round adds to the knots' log factors, and a band's is their mean by its `hats`."""
-    bands, knots = hats.shape
+def _scale_to_knots(
+    overall: Floats, between: Ints, hats: Floats, wanted: Floats, shares: Floats
+) -> None:
+    """Each round adds to the knots' log factors, and a band's lies `between` two of them."""
+    bands, knots = len(overall), wanted.shape[1]
     factors, found = np.empty(knots), np.empty(knots)
     for group in range(len(shares)):
         for knot in range(knots):
@@ -154,12 +157,11 @@ def _scale_to_knots(overall: Floats, hats: Floats, wanted: Floats, shares: Float
                 found[knot] = _TINY
             total = 0.0
             for band in range(bands):
-                log_factor = 0.0
-                for knot in range(knots):
-                    log_factor += hats[band, knot] * factors[knot]
+                low, high = between[band, 0], between[band, 1]
+                log_factor = hats[band, 0] * factors[low] + hats[band, 1] * factors[high]
                 share = shares[group, band] = (overall[band] + _TINY) * np.exp(log_factor)
                 total += share
-                for knot in range(knots):
-                    found[knot] += share * hats[band, knot]
+                found[low] += share * hats[band, 0]
+                found[high] += share * hats[band, 1]
         for band in range(bands):
             shares[group, band] /= total

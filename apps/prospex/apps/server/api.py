@@ -1,6 +1,9 @@
 """The JSON API. It gives the totals that the page shows, and nothing else."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -16,6 +19,8 @@ from prospex.apps.server.openapi import openapi
 from prospex.apps.server.pages import Handler
 
 _POLLS, _POLL_SECONDS = 100, 0.05  # five seconds: enough to load a file, too few to build
+# Apart from the pages' threads, so that a program's long requests hold up no visitor.
+_WORKERS = ThreadPoolExecutor(2)
 _EVIDENCE = 'Evidence maps each feature to a text, a number, null, a list of these, or {"not": …}'
 
 
@@ -150,6 +155,11 @@ class Ask(_Json):
             model = explainer if asked.model is None else explainer.using(asked.model)
             if asked.threshold is not None:
                 model = model.at_threshold(asked.threshold)
-            self.reply({"build": model.about.build.id} | operation.run(model, asked))
+            if operation.is_quick:
+                found = operation.run(model, asked)
+            else:
+                work = partial(copy_context().run, operation.run, model, asked)
+                found = await asyncio.wrap_future(_WORKERS.submit(work))
+            self.reply({"build": model.about.build.id} | found)
         except ProspexError as error:
             self.problem(409, str(error))

@@ -415,3 +415,5 @@ class Operation:
     takes: type[ToModel]
     gives: type[Reply]
     run: Callable[[Explainer, Any], dict[str, Any]]
+    is_quick: bool = False
+    """Whether it is usually done sooner than a thread could take it."""

@@ -150,7 +150,7 @@ def _gaps(explainer: Explainer, asked: schema.Mismatch) -> dict[str, Any]:
 
 OPERATIONS = {
     "query": Operation(
-        "The outcome among cases like this.", schema.Question, schema.Answer, _query
+        "The outcome among cases like this.", schema.Question, schema.Answer, _query, is_quick=True
     ),
     "batch": Operation("Several queries at once.", schema.Batch, schema.Answers, _batch),
     "preview": Operation(
