@@ -9,6 +9,7 @@ from scipy.special import expit
 
 import prospex
 from prospex import ProspexError
+from prospex._response.heads import ScalarHead
 from tests import populations
 
 
@@ -287,3 +288,10 @@ def test_a_typed_numbers_interval_holds_the_mean_of_a_skewed_amount():
         low, high = ex.query({"size": size}).expected_interval
         covered.append(low <= means[size] <= high)
     assert np.mean(covered) >= 0.9
+
+
+def test_an_exact_fit_holds_the_scale_of_its_error_near_the_bound():
+    head, scale = ScalarHead(link="identity"), 0.0
+    for _ in range(2_000):
+        scale -= 0.5 * head.gradient(np.array([[1.0, scale]]), np.ones(1))[0, 1]
+    assert -9 < scale < -7

@@ -82,12 +82,16 @@ class ScalarHead(Record):
 
         By the first alone, the net would call a rare interaction noise and leave it unlearnt.
         """
-        scales = np.exp(_within(outputs[:, 1], *_LOG_SCALES))
+        log_scales = _within(outputs[:, 1], *_LOG_SCALES)
+        scales = np.exp(log_scales)
         errors, weights = outputs[:, 0] - wanted, 1 / np.sqrt(scales)
         residuals, slopes = errors / scales, np.empty_like(outputs)
         signs, hard = np.tanh(residuals / 2), _within(errors / _HUBER, -1, 1)
         slopes[:, 0] = signs * weights * (len(weights) / weights.sum()) + 1.5 * hard
-        slopes[:, 1] = 0.2 * np.maximum(1 - residuals * signs, -5)
+        # Beyond its bounds a scale is pulled back. A fit that is nearly exact would drive it down
+        # for ever, and that would in the end wreck the layers that it shares with the value.
+        beyond = outputs[:, 1] - log_scales
+        slopes[:, 1] = 0.2 * np.maximum(1 - residuals * signs + beyond, -5)
         return slopes
 
 
