@@ -1,4 +1,4 @@
-"""Cutset conditioning against enumeration, pgmpy and the junction tree."""
+"""Cutset conditioning against enumeration and pgmpy."""
 
 import itertools
 
@@ -58,6 +58,15 @@ def test_evidence_on_top_of_fixed_evidence_agrees_with_enumeration(seed):
         np.testing.assert_allclose(logs, expected, atol=1e-12)
         np.testing.assert_allclose(scenarios.propagate(case[None])[0], marginals, atol=1e-12)
         np.testing.assert_allclose(network.propagate(case * lines)[0], marginals, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_junction_tree_that_stands_behind_a_forest_agrees_too(seed):
+    network = random_forest(seed, 7, 3)
+    (line,) = lines = some_likelihoods(network, np.random.default_rng(seed), 1)
+    found = network._engine._junction_tree.propagate(lines)
+    for ours, expected in zip(found, enumerated(network, line), strict=True):
+        np.testing.assert_allclose(ours[0], expected, atol=1e-12)
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")

@@ -21,6 +21,7 @@ def _compile_answers() -> None:
     )
     for model in map(explainer.using, explainer.models):
         model.query({"a": 0, "b": 0}).to_dict()
+    explainer.network.propagate(np.zeros((1, explainer.network.width)))  # by the junction tree
 
 
 if __name__ == "__main__":

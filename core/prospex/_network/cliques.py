@@ -7,6 +7,8 @@ from heapq import heapify, heappop, heappush
 from math import prod
 from random import Random
 
+from prospex._network.forest import forest_cliques
+
 Neighbours = list[set[int]]
 Cost = Callable[[int, Neighbours, Sequence[int]], tuple[float, int]]
 
@@ -121,6 +123,8 @@ def clique_tree(
     sizes: tuple[int, ...], families: tuple[tuple[int, ...], ...], limit: int
 ) -> CliqueTree:
     """The smallest tree that the heuristics find. One over `limit` cells may be incomplete."""
+    if cliques := forest_cliques(families):  # a search would take minutes on thousands of nodes
+        return _join(cliques, sizes)
     moral: Neighbours = [set() for _ in sizes]
     for family in families:
         for node in family:

@@ -8,7 +8,6 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
-from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,13 +46,15 @@ def _without(
     return {node: parents[node] for node in order}, dependent
 
 
-def forest_cells(cutset: int, families: Sequence[Sequence[int]], sizes: Sequence[int]) -> int:
-    """How many numbers its tables would hold."""
+def forest_cliques(families: Sequence[Sequence[int]]) -> dict[int, frozenset[int]] | None:
+    """Each variable's clique, when leaves are eliminated first and the cutset last."""
+    if (cutset := cutset_of(families)) is None:
+        return None
     parents, dependent = _without(cutset, families)
-    return sum(
-        prod(sizes[member] for member in (node, *own, *[cutset] * (node in dependent)))
-        for node, own in parents.items()
-    )
+    return {
+        node: frozenset([node, *own, *[cutset] * (node in dependent)])
+        for node, own in reversed(parents.items())
+    } | {cutset: frozenset([cutset])}
 
 
 class Forest:

@@ -7,7 +7,6 @@ from math import prod
 from prospex._base.errors import ProspexError, listing, unknown
 from prospex._base.types import Arc
 from prospex._network.cliques import CliqueTree, clique_tree
-from prospex._network.forest import cutset_of, forest_cells
 
 MAX_CELLS = 250_000_000  # 2 GB of tables, and as much again for each thread that queries
 MAX_EXPLAINER_CELLS = 5_000_000  # beyond this, a click would keep a person waiting
@@ -35,16 +34,8 @@ def families_of(parents: Mapping[str, Sequence[str]]) -> list[list[int]]:
     return [[number[member] for member in (*parents[name], name)] for name in parents]
 
 
-def refuse_too_dense(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> None:
-    """For an explainer's graph. A forest's size is known without a search for cliques."""
-    families, counts = families_of(parents), [sizes[name] for name in parents]
-    cutset = cutset_of(families)
-    if cutset is None or forest_cells(cutset, families, counts) > MAX_EXPLAINER_CELLS:
-        plan_inference(sizes, parents, MAX_EXPLAINER_CELLS)
-
-
 def plan_inference(
-    sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]], limit: int
+    sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]], limit: int = MAX_EXPLAINER_CELLS
 ) -> CliqueTree:
     """The clique tree of a graph, or a refusal if exact inference would not fit in memory."""
     names = list(parents)

@@ -8,7 +8,7 @@ import numpy as np
 
 from prospex._base.records import Record
 from prospex._base.types import Array
-from prospex._network.graph import refuse_too_dense
+from prospex._network.graph import plan_inference
 from prospex._network.network import Network
 from prospex._query.description import Description
 
@@ -40,5 +40,5 @@ def read_network(graph: Graph, number: int, about: Description, array: ReadArray
     flat = np.split(array(f"{number}/tables", "<f8", (int(ends[-1]),), 0, 1.02), ends[:-1])
     tables = {name: part.reshape(shapes[name]) for name, part in zip(shapes, flat, strict=True)}
     network = Network(graph.states, graph.parents, tables)
-    refuse_too_dense(sizes, network.parents)
+    plan_inference(sizes, network.parents)
     return network

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from prospex import OUTCOME, Answer, Explainer, ProspexError, QueryArrays, Visit
+from prospex import OUTCOME, Answer, Explainer, Network, ProspexError, QueryArrays, Visit
 from prospex.plugin import views_for
 from prospex.spec import PluginOptions
 
@@ -24,8 +24,8 @@ def warm_up(explainer: Explainer) -> None:
                 if not part.startswith("_"):
                     getattr(answer.arrays, part)
             answer.arrays.rates(0)
-        # Evidence that is impossible, or nearly so, takes another kind of inference.
-        model.network.propagate(np.zeros((1, model.network.width)))
+    # Evidence that is impossible, or nearly so, takes another kind of inference.
+    Network({"a": ["b"]}, {}, {"a": [1.0]}).propagate(np.zeros((1, 1)))
 
 
 def _answers(model: Explainer) -> Iterator[Answer]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from prospex._base.errors import ProspexError, blaming, unknown
 from prospex._base.types import OUTCOME
-from prospex._network.graph import parents_of, refuse_too_dense
+from prospex._network.graph import parents_of, plan_inference
 from prospex._network.network import Network
 from prospex.plugin import Learner, LearningJob, fit_table
 from prospex.spec import Spec
@@ -44,7 +44,7 @@ def edge_faults(spec: Spec, columns: Collection[str], only_required: bool) -> li
 
 def room_for_parents(spec: Spec, states: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """How many learnt parents each node may get. Refuses required arcs that are too dense."""
-    refuse_too_dense({name: len(s) for name, s in states.items()}, parents_of(states, spec.edges))
+    plan_inference({name: len(s) for name, s in states.items()}, parents_of(states, spec.edges))
     if spec.max_parents is None:
         return dict.fromkeys(states, DEFAULT_MAX_PARENTS)
     required = Counter(child for _, child in set(spec.edges))
@@ -62,7 +62,7 @@ def learn_network(learner: Learner, job: LearningJob) -> Network:
             raise ProspexError(f"It lacks {changed[0]!r}, or has other states for it.")
         parents = parents_of(states, arcs)
         _check_arcs(job, parents)
-        refuse_too_dense({name: len(labels) for name, labels in states.items()}, parents)
+        plan_inference({name: len(labels) for name, labels in states.items()}, parents)
     except ProspexError as error:
         raise ProspexError(
             f"The learner {learner.name!r} gave an unusable graph. {error}"
