@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from threadpoolctl import threadpool_limits
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
@@ -86,7 +87,9 @@ async def serve(
     if browser:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
     try:
-        await (watcher.run() if watcher else asyncio.Event().wait())
+        # An answer's matrices are small, and BLAS's idle threads would spin on the other cores.
+        with threadpool_limits(1, "blas"):
+            await (watcher.run() if watcher else asyncio.Event().wait())
     finally:
         server.stop()
         # Bokeh's stop drops the sessions, after which it fails on each socket that closes.
