@@ -18,6 +18,7 @@ from prospex.plugin import View, hookimpl, registry
 from prospex.plugins.views import _curves, _graph_figure, how_view, network_view
 from prospex.plugins.views._downloads import download
 from prospex.plugins.views.review import review_page
+from prospex.plugins.views.threads import giving_way
 from tests.core import kinds
 
 KINDS = ["two models", "amounts", "risks", "public risks", "public amounts, weights and people"]
@@ -121,3 +122,12 @@ def test_a_plugins_view_is_prepared_as_the_built_in_ones_are():
 
 def test_a_tab_that_the_site_hides_is_not_prepared():
     assert list(prepare_tabs(kinds.explainer("risks"), ["outcome", "board"], {})) == []
+
+
+def test_threads_switch_sooner_until_the_last_slow_work_has_ended():
+    usual, first, second = sys.getswitchinterval(), giving_way(), giving_way()
+    first.__enter__(), second.__enter__()
+    first.__exit__(None, None, None)
+    assert sys.getswitchinterval() < usual / 10
+    second.__exit__(None, None, None)
+    assert sys.getswitchinterval() == pytest.approx(usual, rel=0.01)

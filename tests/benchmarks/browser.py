@@ -107,7 +107,7 @@ def _values(page, selector, count):
 
 
 def _clicks(page):
-    return {"a click": _median(page, _values(page, BOARD, 48), _sentence(page))}
+    return {"a click": _median(page, _values(page, BOARD, 36), _sentence(page))}
 
 
 def _typed(page):
@@ -225,7 +225,7 @@ def _theirs(browser, url, page):
     box = page.locator("input[id^=feature-input-Income-input]").element_handle()
     figure.locator("table").wait_for(timeout=60_000)
     page.wait_for_timeout(4000)
-    ms = _median(page, [(box, str(40 + number % 2 * 200)) for number in range(30)], figure, 600)
+    ms = _median(page, [(box, str(40 + number % 2 * 200)) for number in range(24)], figure, 600)
     page.close()
     return dict.fromkeys(["a click", "a typed number", "a what-if", "a threshold move"], ms)
 

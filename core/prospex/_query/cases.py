@@ -199,7 +199,8 @@ class Drawn:
     def take_values(self, values: Mapping[str, float]) -> None:
         """Makes them cases with some exact numbers."""
         new, data = self._given(values), self.response.data
-        self.sums, self.cases = self.sums_with(new), self.cases | new
+        self.cases = self.cases | new
+        self.sums = self.response.sums(self.cases)  # afresh, as most numbers have shifted
         # An offset comes from the other inputs, so it fades as those are given.
         left = self.share_open(values) / np.sqrt(len(values))
         for name in (name for name in values if name in data.offsets):

@@ -15,6 +15,7 @@ from prospex.apps.page.languages import MENU_JS
 from prospex.plugin import View, views_for
 from prospex.plugins.views.drawing import Drawing
 from prospex.plugins.views.failures import log_failure
+from prospex.plugins.views.threads import giving_way
 from prospex.spec import PluginOptions
 from prospex.ui.messages import SHELL, language, view_title
 from prospex.ui.styles import BASE_CSS, DOM_JS
@@ -61,6 +62,7 @@ class _Slot(pn.Column):
             self._opened = True
             self._guarded(self._render)()
 
+    @giving_way()
     def _render(self) -> None:
         with self._visit.wrapping(self._guarded):
             shown = self._view.render(self._visit)

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import socket
-import sys
 import webbrowser
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,8 +22,6 @@ from prospex.apps.server.watcher import Watcher
 LOOPBACK = "127.0.0.1"
 
 _LARGEST_UPLOAD = 8 * 2**20  # beyond this the connection is cut; the API's own limit is lower
-# A click gives up the GIL dozens of times, and beside a slow tab would wait Python's 5 ms for each.
-_SWITCH_SECONDS = 0.000_2
 _THREADS = 32  # one for each visitor who waits; Python's 6 on two cores could all be taken by tabs
 
 
@@ -75,8 +72,6 @@ async def serve(
         service, max_body_size=_LARGEST_UPLOAD, body_timeout=60, idle_connection_timeout=300
     )
     server.add_sockets(sockets)
-    usual_interval = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     bokeh = service.sessions.bokeh
     bokeh.initialize(IOLoop.current())
@@ -96,4 +91,3 @@ async def serve(
         for page in [*service.sessions.sockets]:
             page.on_connection_close()
         bokeh.stop(wait=False)
-        sys.setswitchinterval(usual_interval)  # `Explainer.show` runs in its caller's process

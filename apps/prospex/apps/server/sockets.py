@@ -6,6 +6,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, NamedTuple
 
+from bokeh.protocol.message import Message
 from bokeh.server.views.ws import WSHandler
 from bokeh.util.token import generate_jwt_token, generate_session_id
 from tornado.ioloop import PeriodicCallback
@@ -15,6 +16,7 @@ from prospex.apps.page.warming import prepare_tabs
 from prospex.apps.server.access import Visitor
 from prospex.apps.server.entry import Served
 from prospex.plugins.views.failures import log_failure
+from prospex.plugins.views.threads import giving_way
 
 _CHECK_MILLISECONDS = 1_000  # how long an idle page can outlast its sign-in
 _QUIET_SECONDS = 0.15  # with no message for this long, every page has drawn its last answer
@@ -80,10 +82,14 @@ class Socket(WSHandler):
             while self in self._open_now:
                 if any(other._busy_until > time.monotonic() for other in self._open_now):
                     await asyncio.sleep(_QUIET_SECONDS / 3)
-                elif not await asyncio.to_thread(next, steps, False):
+                elif not await asyncio.to_thread(giving_way()(next), steps, False):
                     return
         except Exception as error:
             log_failure("Preparing the tabs", error)
+
+    async def send_message(self, message: Message[Any]) -> None:
+        if message.msgtype != "OK":  # the page ignores it, and it would go ahead of each answer
+            await super().send_message(message)
 
     def on_close(self) -> None:
         self._open_now.discard(self)

@@ -36,7 +36,7 @@ function save({file, content}) {
 export function render({model}) {
   const fixed = JSON.parse(model.fixed), {words} = fixed;
   const search = el("input", {type: "search", placeholder: words.search_example, oninput: () => model.send_msg(["search", search.value])});
-  const order = el("select", {onchange: () => model.send_msg(["order", order.value])}, fixed.orders.map(([value, text]) => el("option", {value}, text)));
+  const order = el("select", {onchange: () => sendControl(model, ["order", order.value])}, fixed.orders.map(([value, text]) => el("option", {value}, text)));
   const download = el("button.button", {onclick: () => model.send_msg(["download"])}, words.download);
   const more = el("button.button.more", {onclick: () => model.send_msg(["more"])});
   const group = el("p.soft"), summary = el("p.summary", {role: "status"}), body = el("div.stack");

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from prospex import ProspexError, Variable, Visit, WhatIf
 from prospex.plugins.views._sections import Cell, Section, paragraph
+from prospex.plugins.views.threads import giving_way
 from prospex.ui.messages import (
     BOARD,
     CHOICES,
@@ -111,6 +112,7 @@ class Changes:
         return text if is_clear or before == after else f"{text} {BOARD.text('joint_unclear')}"
 
 
+@giving_way()
 def _singles(visit: Visit, metric: OutcomeMetric) -> dict[str, Any]:
     explainer, what_ifs, notes = visit.explainer, {}, {}
     for name in explainer.features:

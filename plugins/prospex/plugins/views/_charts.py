@@ -7,6 +7,8 @@ from typing import Any
 
 from bokeh.document import Document
 
+from prospex.plugins.views.threads import giving_way
+
 Chart = dict[str, Any]
 
 _KEPT = 256  # of each kind, at about 30 kB each
@@ -21,7 +23,7 @@ def kept_chart[**Given](make: Callable[Given, Any]) -> Callable[Given, Chart]:
 
     @wraps(make)
     def serialized(*args: Given.args, **kwargs: Given.kwargs) -> Chart:
-        with _RENDERING:
+        with _RENDERING, giving_way():
             import holoviews.plotting.bokeh  # as `hv.extension`, but with no notebook output
 
             document = Document()

@@ -7,11 +7,13 @@ from prospex import Visit
 from prospex.plugins.views._printing import section_html, styles
 from prospex.plugins.views._sections import Section
 from prospex.plugins.views.review import review_page
+from prospex.plugins.views.threads import giving_way
 from prospex.ui.downloads import answer_csv, answer_page
 
 Line = list[str | float | None]
 
 
+@giving_way()
 def download(visit: Visit, kind: str) -> dict[str, str]:
     """The `name` and `content` of the "csv" file, the "review" or the printable page."""
     if kind == "review":

@@ -13,6 +13,7 @@ from prospex.plugins.views._curves import curves
 from prospex.plugins.views._quiz import quiz
 from prospex.plugins.views._sections import Bar, Section
 from prospex.plugins.views._sections.drivers import leaning, ranking, typical_move
+from prospex.plugins.views.threads import giving_way
 from prospex.ui.axes import round_ticks
 from prospex.ui.messages import (
     HOW,
@@ -108,6 +109,7 @@ class _Tab:
         drivers = [driver for driver in self.shown() if (self._pages, driver.name) == (page, name)]
         return {"key": (page, name), "chart": self.page.chart(*drivers) if drivers else None}
 
+    @giving_way()
     def quiz(self) -> dict[str, Any]:
         return quiz(self.page.explainer, self.page.overview, self.page.metric)
 
@@ -115,6 +117,7 @@ class _Tab:
 class _Page:
     """One overview in words."""
 
+    @giving_way()
     def __init__(self, visit: Visit, overview: Overview) -> None:
         self.explainer, self.overview = visit.explainer, overview
         self.arrays, drivers = visit.explainer.overall.arrays, overview.drivers
