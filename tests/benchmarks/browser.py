@@ -269,13 +269,14 @@ def browser():
     part = int(0.4 * len(rows))
     with tempfile.TemporaryDirectory() as folder, _browser() as opened:
         file, wide = Path(folder) / "credit.parquet", Path(folder) / "wide.prospex"
-        _wide().save(wide)  # first, so that the compiled code is cached
+        _wide().save(wide)
+        on_wide = on_saved(opened, wide)  # first, so that the compiled code is cached
         rows[: 2 * part].assign(training=np.arange(2 * part) < part).to_parquet(file)
         peer = [PEER_PYTHON, Path(__file__).with_name("dashboard_peer.py"), file]
         columns = {
             "Prospex": _measure(opened, [sys.executable, "-c", OURS, file], BOARD, _ours),
             "explainerdashboard": _measure(opened, peer, ".main-svg .point", _theirs),
-            "100 features": on_saved(opened, wide),
+            "100 features": on_wide,
         }
     table = pd.DataFrame(columns, index=list(columns["Prospex"]))
     table.insert(2, "ratio", table["explainerdashboard"] / table["Prospex"])
