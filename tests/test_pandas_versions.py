@@ -53,7 +53,9 @@ def test_a_file_may_hold_a_date_that_means_no_end(cell, tmp_path):
 def test_a_trained_model_takes_every_kind_of_gap_alike_and_not_as_a_word():
     rows = pd.DataFrame({"word": pd.Series([None, np.nan, pd.NA, "nan", "None"] * 4, dtype=object)})
     columns, truth = [read_column("word", rows["word"], Spec())], pd.Series(range(20))
-    model = train(ModelSpec(train="linear"), rows, columns, truth, numeric=True, seed=0)
+    model = train(
+        ModelSpec(train="linear"), rows, columns, truth, numeric=True, seed=0, weights=None
+    )
     none, nan, na, *words = model.predict(rows)[:5]
     assert none == nan == na and none not in words
 

@@ -112,7 +112,7 @@ def test_typed_numbers_several_changes_and_one_case(ask, loan_explainer):
     assert list(said["contributions"].items()) == list(ex.contributions(case).items())
     assert [t["change"] for t in said["turns"]] == [t.change for t in ex.turns(case)] != []
     other = ask("case", evidence=case, state="good").json()["contributions"]
-    assert other["Record"] == -said["contributions"]["Record"] < 0
+    assert 0 > other["Record"] == pytest.approx(-said["contributions"]["Record"], abs=1e-12)
     assert ask("case", evidence=case, state="fine").status_code == 409
     assert ask("case", evidence={"@outcome": "missed"}).status_code == 409
 

@@ -118,6 +118,7 @@ def test_a_shared_link_survives_the_login_and_everything_keeps_the_prefix(
         app.page.reload()
         app.shows(answer)
     assert "parents" in app.download("CSV")
+    app.page.set_viewport_size({"width": 1366, "height": 768})  # narrower, the network is a list
     app.button("Network").click()
     expect(app.page.locator("canvas").first).to_be_attached()
     expect(app.page.get_by_role("combobox", name="Task")).to_have_count(0)

@@ -344,7 +344,12 @@ def test_any_answer_holds_together_and_survives_saving(kind, tmp_path):
         assert answer.confusion.sum().tolist() == pytest.approx(answer.truth.tolist(), abs=0.01)
         if set(evidence) <= set(ex.features):
             flagged = answer.confusion.sum(axis=1)["yes"]
-            assert flagged == pytest.approx(answer.outcome["yes"], abs=1e-6)
+            expected = answer.outcome["yes"]
+            # Kept rows fill the table however few they are, but then only move the share.
+            if kind == "public":
+                inside = (ex.states(ROWS)[list(evidence)] == pd.Series(evidence)).all(axis=1)
+                expected = (RISK[inside] >= threshold).mean() if inside.any() else expected
+            assert flagged == pytest.approx(expected, abs=1e-6)
         assert (answer.interval.low <= answer.outcome + 1e-9).all()
         assert (answer.interval.high >= answer.outcome - 1e-9).all()
         assert np.isfinite(answer.arrays.bits).all() and np.isfinite(answer.arrays.bars).all()
