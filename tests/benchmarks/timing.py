@@ -26,7 +26,9 @@ def median_ms(work, cases, seconds=3):
 
 
 def _capped(work, arguments):
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    cap = MEMORY_CAP if hard == resource.RLIM_INFINITY else min(hard, MEMORY_CAP)
+    resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
     return work(*arguments)
 
 
