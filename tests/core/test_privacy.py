@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import prospex
 from prospex import Not, ProspexError
+from prospex._totals.audit import _count_overlaps
 from tests import disclosure, loans
 from tests.disclosure import MARGIN
 
@@ -242,3 +243,11 @@ def test_a_class_of_one_person_does_not_spell_out_their_states(whose):
     for name, feature in ex.features.items():
         shares = [getattr(ex.query({name: state}), whose)["yes"] for state in feature.states]
         assert shares == pytest.approx([1 / 600] * len(shares))
+
+
+def test_the_audit_counts_overlaps_as_numpy_does():
+    groups = np.random.default_rng(0).integers(2**64, size=(9, 37), dtype=np.uint64)
+    groups[0] = 2**64 - 1
+    for own in groups:
+        _count_overlaps(groups, own, overlaps := np.empty(8))
+        assert overlaps.tolist() == np.bitwise_count(groups[:8] & own).sum(axis=1).tolist()

@@ -7,8 +7,10 @@ fewer people. The distance is a Schur complement of the matrix of overlaps.
 """
 
 import numpy as np
+from numba import uint64
 from scipy.linalg import blas, cholesky
 
+from prospex._base.jit import kernel
 from prospex._base.types import Array, Floats, Ints
 from prospex._totals.budget import LARGE_GROUP
 
@@ -51,9 +53,7 @@ class Audit:
         serves a large group to about a point. Any other gets `None`.
         """
         count, bits = self._count, self._packed(members)
-        overlaps = (
-            np.bitwise_count(self._bits[:count] & bits).sum(axis=1, dtype=np.uint32).astype(float)
-        )
+        _count_overlaps(self._bits, bits, overlaps := np.empty(count))
         projection = blas.dtpsv(count, self._factor, overlaps, trans=1) if count else overlaps
         distance = len(members) - projection @ projection
         if distance > self._min_group - 0.5:
@@ -76,3 +76,17 @@ class Audit:
             self._factor = np.pad(self._factor, (0, room * (room + 1) // 2 - len(self._factor)))
         self._bits[count], self._factor[start : start + count + 1] = bits, column
         self._count += 1
+
+
+@kernel
+def _count_overlaps(groups: Array, bits: Array, overlaps: Floats) -> None:
+    """The bits that each of the first groups shares with one. LLVM knows this population count."""
+    for group in range(len(overlaps)):
+        total = uint64(0)
+        for word in range(len(bits)):
+            x = groups[group, word] & bits[word]
+            x -= (x >> uint64(1)) & uint64(0x5555555555555555)
+            x = (x & uint64(0x3333333333333333)) + ((x >> uint64(2)) & uint64(0x3333333333333333))
+            x = (x + (x >> uint64(4))) & uint64(0x0F0F0F0F0F0F0F0F)
+            total += (x * uint64(0x0101010101010101)) >> uint64(56)
+        overlaps[group] = total
