@@ -118,7 +118,7 @@ def _star(name):
 
 
 def smaller():
-    """What each way to keep a network small costs and saves, as means over the seven tables."""
+    """What each way to keep a network small costs on the seven tables, and saves on the first."""
     ways = {
         "default": lambda name: {},
         "edges, as the whole graph": lambda name: {"edges": _star(name), "learner": "expert"},
@@ -143,5 +143,5 @@ def smaller():
                 _ = explainer.answer(selection).arrays.bits
             click = (time.perf_counter() - start) / len(clicks)
             results.append((mean(our_skills(name, explainer)), built, 1000 * click))
-        table[way] = np.mean(results, axis=0)
+        table[way] = np.mean(results, axis=0)[0], *results[0][1:]
     return pd.DataFrame(table, ["skill", "build, s", "click, ms"]).T
